@@ -63,6 +63,10 @@ def _text(path: str, checked: CheckResult) -> str:
     parts = [printable(f"{path}: {checked.summary}")]
     if checked.findings:
         parts.append(columns([(one.severity, one.code, one.message) for one in checked.findings], "  "))
+    if answers := checked.attack.rows:
+        parts.append("\n" + columns([(one.question, one.words) for one in answers], "  "))
+    elif checked.attack.lacks:
+        parts.append(printable(f"  {checked.attack.lacks}"))
     if checked.fairness.sides:
         parts.append("\n" + columns(fairness_rows(checked.survey, checked.fairness), "  "))
         parts.append(printable(f"  Judged for: {checked.survey.stand_in_words}") + "\n")
@@ -85,6 +89,7 @@ def _document(results: dict[str, CheckResult | MapError]) -> dict[str, Any]:
                 "rules": result.survey.context.rules.id,
                 "dismissed": [finding.to_dict() for finding in result.dismissed],
                 "fairness": result.fairness.to_dict(),
+                "attack": [one.data | {"text": f"{one.question}: {one.words}"} for one in result.attack.rows],
             }
         )
     return {"findings": findings, "maps": maps}

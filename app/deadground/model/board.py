@@ -22,7 +22,7 @@ from deadground.model.grid import Grid, Hexes, Squares
 from deadground.model.ids import IdMaker, side_owned
 from deadground.model.records import Extent, Number, Record, Text, spelled
 from deadground.model.scenario.briefing import Briefing
-from deadground.model.scenario.checks import MAX_REQUIREMENTS, Checks, Requirement
+from deadground.model.scenario.checks import MAX_REQUIREMENTS, AnyRequirement, Checks
 from deadground.model.scenario.markers import ContactMarkers, Viewer
 from deadground.model.scenario.turn import Turn, require_playable
 from deadground.model.setting.backdrop import Backdrop
@@ -72,7 +72,7 @@ class Board(Record):
     briefing: Briefing = Briefing.model_construct()
     kit: Kit | None = None
     checks: Checks = Checks.model_construct()
-    must: Annotated[tuple[Requirement, ...], Field(max_length=MAX_REQUIREMENTS, fail_fast=True)] = ()
+    must: Annotated[tuple[AnyRequirement, ...], Field(max_length=MAX_REQUIREMENTS, fail_fast=True)] = ()
     terrain: Annotated[ThingList[Piece], read_as_list(Piece, MAX_PIECES)] = ThingList()
     spot_heights: SpotHeights = ()
     surveys: Surveys = ()
@@ -381,7 +381,7 @@ class Board(Record):
     def named_ids(self) -> set[str]:
         """The ids that requirements, annotations and figures refer to, even if nothing now has them."""
         notes = (*self.annotations, *(note for figure in self.figures for note in figure.annotations))
-        named = [end for requirement in self.must for end in (requirement.observer, requirement.target)]
+        named = [end for requirement in self.must for end in requirement.ids]
         anchors: list[object] = [at for note in notes for at in note.points]
         for figure in self.figures:
             anchors += [*figure.units, *figure.omit, *figure.moves, figure.quarry, *(figure.profile or ())]

@@ -110,6 +110,24 @@ def _placings(question: Question, count: int, wholly: bool, progress: Progress) 
     return [_placing(question, arranger, sites, one) for one in _distinct(arranger, whole, sites, count)]
 
 
+def best_posts(question: Question, progress: Progress = quietly) -> list[Unit]:
+    """For like units: the first where it sees most alone, and the rest where they add most to it."""
+    targets = Targets(question)
+    own = Sites(question, targets, plain_form(question.units[0]), wholly=False, progress=progress)
+    chosen: Arrangement = {}
+    for units in (question.units[:1], question.units):
+        sites = [own] * len(units)
+        arranger = Arranger(question._replace(units=units), sites, targets.weights)
+        kept = 0 if chosen else None
+        chosen = arranger.improved(chosen, but=kept)
+        _look_closer(own, [arranger.point_of(model, chosen) for model in chosen], 1)
+        chosen = _corrected(arranger, sites, arranger.improved(chosen, but=kept), is_best=kept is None)
+    return [
+        _moved(question.units[model], arranger.point_of(model, chosen), chosen[model].facing)
+        for model in sorted(chosen)
+    ]
+
+
 def _look_closer(sites: Sites, points: Sequence[Point], models: int) -> None:
     """Places between the first ones, and enough of them side by side for a whole group."""
     centres = np.array(points).reshape(-1, 1, 2)

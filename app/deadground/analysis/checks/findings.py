@@ -1,8 +1,9 @@
 """What a check finds, and whether the designer has dismissed it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
+from deadground.analysis.attack.pictures import Picture
 from deadground.model.board import Board
 from deadground.model.edits.transforms import bounds_of
 from deadground.model.geometry import Bounds, bounds_around
@@ -22,6 +23,10 @@ Code = Literal[
     "seen-at-start",
     "zone-exposed",
     "unbalanced",
+    "unreachable",
+    "reached-unseen",
+    "attacker-first",
+    "commanding-post",
     "contours-cross",
     "gap",
     "vehicle-indoors",
@@ -42,6 +47,7 @@ class Finding:
     about: str = ""
     spot: Point | None = None
     line: Segment | None = None
+    picture: Picture | None = field(default=None, compare=False)
 
     @property
     def is_error(self) -> bool:

@@ -1,4 +1,4 @@
-"""Checks the designer's requirements of who must, or must not, see and hear whom."""
+"""Checks the designer's requirements of who must, or must not, see and hear whom, and of the attack."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -7,20 +7,22 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from deadground.analysis.attack.answers import Attack
+from deadground.analysis.attack.demands import demand_in_words, judge_demand
+from deadground.analysis.attack.pictures import Picture
 from deadground.analysis.progress import Progress, quietly, stages, tracked
 from deadground.analysis.sampling.survey import Survey, conditions_in_words
-from deadground.errors import located
+from deadground.errors import MapError, located
 from deadground.model.board import Board, Thing
 from deadground.model.forces.units import Unit
-from deadground.model.records import Point
-from deadground.model.scenario.checks import Requirement
+from deadground.model.scenario.checks import AnyRequirement, AttackRequirement, Requirement
 from deadground.model.terrain.pieces import Piece
 from deadground.model.turns.timeline import every_unit
 from deadground.rules.verdict import Verdict, why
 from deadground.rules.visibility import Party, Segment, find_line, judge
 from deadground.rules.wording.sound import silence
 from deadground.text.lengths import counted
-from deadground.text.words import quoted
+from deadground.text.words import capital, quoted
 
 
 class _Contact(NamedTuple):
@@ -33,9 +35,10 @@ class _Contact(NamedTuple):
 class Outcome(NamedTuple):
     """`faults` is empty if the requirement holds. `line` shows why it holds or fails, where one line can."""
 
-    requirement: Requirement
+    requirement: AnyRequirement
     faults: tuple[str, ...]
     line: Segment | None
+    picture: Picture | None = None
 
     @property
     def holds(self) -> bool:
@@ -51,8 +54,7 @@ def end_label(board: Board, name: str) -> str:
     return board.label_of(thing) if (thing := board.find(name)) else board.group(name).label
 
 
-def requirement_in_words(board: Board, requirement: Requirement) -> str:
-    """Such as "Panther must not see T-34 (weather fog)"."""
+def _sensing_in_words(board: Board, requirement: Requirement) -> str:
     asked = [
         (verb, wanted)
         for verb, wanted in (("see", requirement.seen), ("hear", requirement.heard))
@@ -60,6 +62,15 @@ def requirement_in_words(board: Board, requirement: Requirement) -> str:
     ]
     verbs = " and ".join(f"must {verb}" if wanted else f"must not {verb}" for verb, wanted in asked)
     observer, target = (end_label(board, end) for end in (requirement.observer, requirement.target))
+    return f"{observer} {verbs} {target}"
+
+
+def requirement_in_words(board: Board, requirement: AnyRequirement) -> str:
+    """Such as "Panther must not see T-34 (weather fog)"."""
+    if isinstance(requirement, AttackRequirement):
+        asked = demand_in_words(board, requirement)
+    else:
+        asked = _sensing_in_words(board, requirement)
     when = (
         ""
         if requirement.turn is None
@@ -67,7 +78,7 @@ def requirement_in_words(board: Board, requirement: Requirement) -> str:
         if requirement.turn
         else " at the start"
     )
-    return f"{observer} {verbs} {target}{when}" + (
+    return f"{asked}{when}" + (
         f" ({conditions_in_words(requirement.conditions, board.scale)})" if requirement.conditions else ""
     )
 
@@ -90,9 +101,11 @@ def _absent(survey: Survey, requirement: Requirement, name: str) -> list[str]:
     )
 
 
-def check_requirement(survey: Survey, requirement: Requirement, progress: Progress = quietly) -> Outcome:
+def check_requirement(survey: Survey, requirement: AnyRequirement, progress: Progress = quietly) -> Outcome:
     with located(requirement_in_words(survey.board, requirement)):
         survey = survey.on_turn(requirement.turn)
+    if isinstance(requirement, AttackRequirement):
+        return _of_attack(survey.under(requirement.conditions), requirement, progress)
     ends = {name: _things_at(survey.board, name) for name in (requirement.observer, requirement.target)}
     if missing := [name for name, things in ends.items() if not things]:
         return Outcome(
@@ -121,6 +134,14 @@ def check_requirement(survey: Survey, requirement: Requirement, progress: Progre
     if isinstance(observer, Unit) and isinstance(target, Unit):
         shown = shown or Segment(observer.at, target.at)
     return Outcome(requirement, tuple(faults), shown)
+
+
+def _of_attack(survey: Survey, requirement: AttackRequirement, progress: Progress) -> Outcome:
+    try:
+        holds, words, picture = judge_demand(Attack(survey, progress), requirement)
+    except MapError as error:
+        return Outcome(requirement, (f"{capital(str(error))}.",), None)
+    return Outcome(requirement, () if holds else (words,), None, picture)
 
 
 def _things_at(board: Board, name: str) -> Sequence[Thing]:
@@ -172,14 +193,7 @@ def _sensed(survey: Survey, contact: _Contact, by_ear: bool, requirement: Requir
     """Names the place in a zone, or the member of a group."""
     observer, target, line, distance = contact
     scale = survey.context.scale
-
-    def place(point: Point) -> str:
-        if grid := survey.context.grid:
-            return grid.name(grid.cell_at(point))
-        if scale.unit == "metres":
-            return f"({point[0]:.0f}, {point[1]:.0f})"
-        return f"({scale.show(point[0])}, {scale.show(point[1])})"
-
+    place = survey.place_words
     subject = "It" if target.id == requirement.target else target.label
     end = f" at {place(line.end)}" if isinstance(target, Piece) else ""
     start = f" from {place(line.start)}" if isinstance(observer, Piece) else ""

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from deadground.analysis.checks import going, placement, spelling, terrain, turns
+from deadground.analysis.attack.answers import Answers, answers_for
+from deadground.analysis.checks import attack, going, placement, spelling, terrain, turns
 from deadground.analysis.checks.fairness import Fairness, fairness
 from deadground.analysis.checks.findings import CODES, Finding
 from deadground.analysis.checks.requirements import (
@@ -42,6 +43,7 @@ class CheckResult:
     dismissed: list[Finding]
     requirements: list[Outcome]
     fairness: Fairness
+    attack: Answers
 
     def dismissing_as(self, board: Board) -> "CheckResult":
         """The same findings, divided afresh by what `board` has dismissed."""
@@ -70,18 +72,21 @@ def check(survey: Survey, progress: Progress = quietly, fair: Fairness | None = 
         finding for find in tracked(_QUICK_CHECKS, between(progress, 0, 0.05)) for finding in find(survey)
     ]
     found += placement.seen_at_start(survey, between(progress, 0.05, 0.15))
-    requirements = check_requirements(survey, between(progress, 0.15, 0.35))
-    fair = fair or fairness(survey, between(progress, 0.35, 1))
+    answered = 0.6 if board.has_roles else 0.15
+    answers = answers_for(survey, between(progress, 0.15, answered))
+    found += attack.broken_attack(survey) if answers.rows else ()
+    requirements = check_requirements(survey, between(progress, answered, answered + 0.2))
+    fair = fair or fairness(survey, between(progress, answered + 0.2, 1))
     found += (*_failed(board, requirements), *_exposed(board, fair), *_unbalanced(survey, fair))
     progress(1)
-    return CheckResult(survey, found, [], requirements, fair).dismissing_as(board)
+    return CheckResult(survey, found, [], requirements, fair, answers).dismissing_as(board)
 
 
 def _failed(board: Board, outcomes: Iterable[Outcome]) -> Iterator[Finding]:
-    for requirement, faults, line in outcomes:
+    for requirement, faults, line, picture in outcomes:
         if faults:
             message = " ".join((f"{requirement_in_words(board, requirement)}.", *faults))
-            yield Finding("must-failed", message, (requirement.observer, requirement.target), line=line)
+            yield Finding("must-failed", message, requirement.ids, line=line, picture=picture)
 
 
 def _exposed(board: Board, fair: Fairness) -> Iterator[Finding]:

@@ -133,12 +133,21 @@ class _Tree(NamedTuple):
 class WayFinder:
     """The best ways from the unit to everywhere. Any thread may ask."""
 
-    def __init__(self, ground: Ground, caution: float) -> None:
+    def __init__(self, ground: Ground, caution: float, origin: BaseGeometry | None = None) -> None:
+        """With an `origin`, which is free ground, each way starts at the best place in that area."""
         self._ground = ground
         self._caution = caution
         network = ground.network
-        sources, first = network.leaving(ground.costs, ground.start)
-        starts = np.tile(ground.start, (len(sources), 1))
+        self._origin = origin and _just_inside(origin)
+        if self._origin:
+            sources, starts = self._links_to(self._origin)
+            first = ground.costs.costs(starts, network.points[sources])
+        else:
+            sources, first = network.leaving(ground.costs, ground.start)
+            starts = np.tile(ground.start, (len(sources), 1))
+        # By the first node of a way, the place that it starts from.
+        self._starts = np.zeros_like(network.points)
+        self._starts[sources] = starts
         labels = self._price(starts, network.points[sources], np.zeros(len(sources), np.intp))
         spent = np.zeros(len(network.points))
         spent[sources] = first
@@ -158,16 +167,17 @@ class WayFinder:
     def path_to(self, destination: Destination) -> Ring:
         """With both its ends."""
         unit = self._ground.unit
-        if destination.shape.intersects(shapely.Point(unit.at)):
-            return unit.at, unit.at
+        if shared := destination.shape & (self._origin or shapely.Point(unit.at)):
+            return as_ring(shared.point_on_surface().coords) * 2
         is_area = bool(destination.shape.area)
         found = self._into(destination) if is_area else self._onto(destination)
         if found is None:
             raise MapError(f"{unit.label} has no way through to {destination.words}")
         inner = as_ring(found.round(_DECIMALS))
         end = inner[-1] if is_area else as_ring(destination.shape.coords)[0]
-        corners = (at for at in inner if min(math.dist(at, unit.at), math.dist(at, end)) > 1e-3)
-        return unit.at, *corners, end
+        start = inner[0] if self._origin else unit.at
+        corners = (at for at in inner if min(math.dist(at, start), math.dist(at, end)) > 1e-3)
+        return start, *corners, end
 
     def _onto(self, destination: Destination) -> Floats | None:
         ground = self._ground
@@ -187,16 +197,22 @@ class WayFinder:
 
     def _into(self, destination: Destination) -> Floats | None:
         """It ends just inside the area: at a node there, or straight in from a node nearby."""
+        area = _just_inside(destination.shape)
+        if (path := self._best(*self._links_to(area))) is None:
+            return None
+        # The nearest point is the best to make for, or to leave from, unless the going says otherwise.
+        if self._origin:
+            path = min((path, np.r_[_nearest_in(self._origin, path[1:2]), path[1:]]), key=self._estimate)
+        return min((path, np.r_[path[:-1], _nearest_in(area, path[-2:-1])]), key=self._estimate)
+
+    def _links_to(self, area: BaseGeometry) -> tuple[Ints, Floats]:
+        """The nodes in or near the area, and the nearest point of it to each."""
         network = self._ground.network
-        area = destination.shape.buffer(-1e-4) or destination.shape
         nodes = indices_of(covers_xy(area.buffer(3 * network.side, quad_segs=2), *network.points.T))
         ends = network.points[nodes]
         outside = indices_of(~covers_xy(area, *ends.T))
         ends[outside] = _nearest_in(area, ends[outside])
-        if (path := self._best(nodes, ends)) is None:
-            return None
-        # The nearest point is the best to make for, unless the going says otherwise.
-        return min((path, np.r_[path[:-1], _nearest_in(area, path[-2:-1])]), key=self._estimate)
+        return nodes, ends
 
     def _best(self, nodes: Ints, ends: Floats) -> Floats | None:
         """The best path that goes to one of these nodes, and then straight to its end."""
@@ -214,7 +230,7 @@ class WayFinder:
         for tree in self._trees[stage::-1]:
             while tree.before[chain[-1]] != chain[-1]:
                 chain.append(tree.before[chain[-1]])
-        return self._taut(np.r_[[self._ground.start], points[chain[::-1]], ends[best : best + 1]])
+        return self._taut(np.r_[self._starts[chain[-1:]], points[chain[::-1]], ends[best : best + 1]])
 
     def _price(self, starts: Floats, ends: Floats, stages: Ints) -> Floats:
         prices = self._ground.costs.costs(starts, ends)
@@ -261,6 +277,10 @@ class WayFinder:
             if self._estimate(shorter := np.delete(path, corner, axis=0)) <= limit:
                 path = shorter
         return path
+
+
+def _just_inside(area: BaseGeometry) -> BaseGeometry:
+    return area.buffer(-1e-4) or area
 
 
 def _nearest_in(area: BaseGeometry, points: Floats) -> Floats:

@@ -123,10 +123,12 @@ class Way:
         if self.barrier:
             return f"Cannot pass {self.barrier[0].label}"
         takes = counted(self.turns, "turn") if self.turns else board.scale.roughly(self.length)
-        if not self.is_settled:
-            return takes
+        return f"{takes}; {self.seen_in_words(board)}" if self.is_settled else takes
+
+    def seen_in_words(self, board: Board) -> str:
+        """Such as "seen for 120 m on turn 2, by Pak 40"."""
         if not (seen := joined([stretch for stretch in self.stretches if stretch.watchers])):
-            return f"{takes}; never seen"
+            return "never seen"
         when = self.when(seen.start, seen.end)
         names = self.names(board, seen.watchers)
         if len(names) > _MOST_NAMED:
@@ -135,10 +137,8 @@ class Way:
         how_far = "a moment" if how_far == board.scale.roughly(0) else how_far
         if self.spot_chance is not None and self.spot_chance < 1:
             odds = f"{percent(self.spot_chance)} chance of being spotted"
-            return (
-                f"{takes}; in view for {how_far}{f' on {when}' if when else ''}, to {all_of(names)}: {odds}"
-            )
-        return f"{takes}; seen for {how_far}{f' on {when}' if when else ''}, by {all_of(names)}"
+            return f"in view for {how_far}{f' on {when}' if when else ''}, to {all_of(names)}: {odds}"
+        return f"seen for {how_far}{f' on {when}' if when else ''}, by {all_of(names)}"
 
 
 def unjudged(forecast: Forecast, unit: Unit) -> Way:

@@ -15,6 +15,7 @@ from deadground.arrays import Bools, Floats
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import multipolygon_of, polygons_of
+from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import Effect
 from deadground.model.turns.timeline import Timeline
@@ -106,6 +107,15 @@ class Survey:
 
     def anywhere_in(self, zones: Iterable[Piece]) -> Party:
         return Party(self.stand_in, self.ground_of(zones))
+
+    def place_words(self, point: Point) -> str:
+        """Its coordinates in the map's unit, or the name of its cell where the grid is the board."""
+        scale = self.context.scale
+        if grid := self.context.grid:
+            return grid.name(grid.cell_at(point))
+        if scale.unit == "metres":
+            return f"({point[0]:.0f}, {point[1]:.0f})"
+        return f"({scale.show(point[0])}, {scale.show(point[1])})"
 
     @property
     def stand_in_words(self) -> str:

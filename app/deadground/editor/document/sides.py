@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import shapely
 
 from deadground.model.board import Board, Thing
+from deadground.model.forces.sides import Side
 from deadground.model.geometry import covers_xy
 from deadground.model.terrain.pieces import Piece
 from deadground.model.turns.timeline import every_thing
@@ -31,6 +32,12 @@ def side_choices(board: Board) -> list[tuple[str, str]]:
     usual = _USUAL if sum(map(bool, board.side_ids)) < 2 else ()
     sides = dict.fromkeys([*board.side_ids, *(side_meant(board, side) for side in usual)])
     return [(side, board.side(side).name) for side in sides]
+
+
+def with_every_side(board: Board) -> Board:
+    """With each of the `side_choices` declared, in the order that picks their colours."""
+    declared = {side.id: side for side in board.sides}
+    return board.replace(sides=tuple(declared.get(side) or Side(id=side) for side, _ in side_choices(board)))
 
 
 def in_own_spelling(board: Board, thing: Thing) -> Thing:

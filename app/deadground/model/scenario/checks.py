@@ -1,16 +1,29 @@
 """What a designer asks of a scenario: requirements, thresholds, the stand-in and dismissed warnings."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from deadground.errors import MapError
 from deadground.model.forces.units import Percentage, Unit
-from deadground.model.records import Flag, Id, Number, Record, Text, TurnNumber
+from deadground.model.records import Flag, Id, Number, Record, Text, TurnNumber, spelled
 from deadground.model.setting.conditions import Conditions
 from deadground.text.words import choose
 
 MAX_REQUIREMENTS = 1000
+
+Troops = Literal["foot", "vehicles"]
+AttackDemand = Literal["reached", "covered", "watched", "defender-first", "no-commanding-post", "posts-cover"]
+# The demands that take a percentage, each with its usual one.
+USUAL_PERCENT: dict[AttackDemand, float] = {"covered": 25, "no-commanding-post": 80, "posts-cover": 50}
+OF_POSTS: tuple[AttackDemand, ...] = ("no-commanding-post", "posts-cover")
 
 
 def some_conditions(given: dict[str, Any]) -> dict[str, Any]:
@@ -47,8 +60,58 @@ class Requirement(Record):
             raise MapError('needs "seen" or "heard", as true or false')
         return self
 
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return self.observer, self.target
+
     def renaming(self, old: str, new: str) -> Self:
         return self.replace(**{end: new for end in ("observer", "target") if getattr(self, end) == old})
+
+
+class AttackRequirement(Record):
+    """What is asked of the attack on the objective `target`, or of the defender's posts.
+
+    With no `by`, any troops that the attacker has will do. `turns` defaults to the game's length.
+    """
+
+    attack: Annotated[AttackDemand, spelled(AttackDemand)]
+    target: Text = ""
+    by: Annotated[Troops, spelled(Troops)] | None = None
+    turns: Annotated[TurnNumber, Field(ge=1)] | None = None
+    percent: Percentage | None = None
+    turn: TurnNumber | None = None
+    conditions: Annotated[dict[str, Any], AfterValidator(some_conditions)] = Field(default={})
+
+    @model_validator(mode="after")
+    def _names_its_objective(self) -> Self:
+        if not self.target.strip() and self.attack not in OF_POSTS:
+            raise MapError('needs a "target", which is the id of an objective')
+        return self
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return () if self.attack in OF_POSTS else (self.target,)
+
+    @property
+    def share(self) -> float:
+        """Its percentage, or the usual one."""
+        return USUAL_PERCENT.get(self.attack, 0) if self.percent is None else self.percent
+
+    def renaming(self, old: str, new: str) -> Self:
+        return self.replace(target=new) if self.target == old else self
+
+
+def _of_its_kind(given: object, read: ValidatorFunctionWrapHandler) -> object:
+    """Read as one kind only, so that an error names the field at fault."""
+    if isinstance(given, Record):
+        return read(given)
+    names = {str(name).lower() for name in given} if isinstance(given, dict) else set()
+    return (
+        AttackRequirement if "attack" in names and "observer" not in names else Requirement
+    ).model_validate(given)
+
+
+AnyRequirement = Annotated[Requirement | AttackRequirement, WrapValidator(_of_its_kind)]
 
 
 class Dismissal(Record):

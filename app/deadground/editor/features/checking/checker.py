@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from deadground.analysis.attack.answers import Answers, answers_for
+from deadground.analysis.attack.pictures import Picture
 from deadground.analysis.checks.advantage import Advantage, advantages
 from deadground.analysis.checks.compare import Comparison, compare
 from deadground.analysis.checks.fairness import Fairness
@@ -38,12 +40,13 @@ class Checker(QObject):
         # The answer that the page on show needs.
         self._shown: Derived[Any] | None = None
         self._fair: tuple[object, Fairness | None] = (None, None)
-        self._mark: tuple[object, Segment | None] = (None, None)
+        self._mark: tuple[object, Segment | Picture | None] = (None, None)
         self._was_previewing = False
         self._cache = ResultCache()
         self._start_afresh()
         self.requirements = Derived[list[Outcome]](self, "Checking requirements")
         self.check = Derived[CheckResult](self, "Checking the scenario")
+        self.attack = Derived[Answers](self, "Finding posts and approaches")
         self.matrix = Derived[list[Pair]](self, "Judging pairs")
         self.heat = Derived[Heat](self, "Making the heat map")
         self.comparison = Derived[Comparison](self, "Comparing")
@@ -96,8 +99,17 @@ class Checker(QObject):
     @property
     def mark(self) -> Segment | None:
         """The line, or the spot, that the last row clicked is about."""
-        key, line = self._mark
-        return line if line and self._shown and self.is_allowed and key == self._forces_key() else None
+        return marked if isinstance(marked := self._marked, Segment) else None
+
+    @property
+    def picture(self) -> Picture | None:
+        """What the last row clicked says of the attack."""
+        return marked if isinstance(marked := self._marked, Picture) else None
+
+    @property
+    def _marked(self) -> Segment | Picture | None:
+        key, marked = self._mark
+        return marked if marked and self._shown and self.is_allowed and key == self._forces_key() else None
 
     @property
     def is_fairness_stale(self) -> bool:
@@ -138,8 +150,8 @@ class Checker(QObject):
         self._seed += 1
         self.refresh()
 
-    def point_out(self, line: Segment | None) -> None:
-        self._mark = (self._forces_key(), line)
+    def point_out(self, marked: Segment | Picture | None) -> None:
+        self._mark = (self._forces_key(), marked)
         self.bench.canvas.redraw()
 
     def show(self, answer: Derived[Any] | None) -> None:
@@ -189,6 +201,7 @@ class Checker(QObject):
         forces = self._forces_key()
         fair = self._fair[1] if self._fair[0] == self._ground_key() else None
         follow(self.check, shown is self.check, self._scenario_key(), partial(check, fair=fair))
+        follow(self.attack, shown is self.attack, self._attack_key(), answers_for)
         has_outcomes = shown is self.check or self.check.value
         follow(
             self.requirements,
@@ -266,9 +279,14 @@ class Checker(QObject):
     def _forces_key(self) -> tuple[object, ...]:
         return self._ground_key(), self.board.units, self.board.groups
 
+    def _attack_key(self) -> tuple[object, ...]:
+        """Reserves count too."""
+        game = self._document.game
+        return self._forces_key(), game.has_roles and (game.briefing.turns, game.units, game.turns)
+
     def _requirements_key(self) -> tuple[object, ...]:
         names_turns = any(requirement.turn is not None for requirement in self.board.must)
-        return self._forces_key(), self.board.must, names_turns and self._scenario_key()
+        return self._attack_key(), self.board.must, names_turns and self._scenario_key()
 
     def _scenario_key(self) -> tuple[object, ...]:
         """The whole map except its dismissals, since a misspelt field can be anywhere."""

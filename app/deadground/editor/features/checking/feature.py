@@ -24,7 +24,28 @@ def install(bench: Workbench) -> None:
             group=1,
             enabled=lambda: panel.shows_heat,
         ),
+        Command(
+            "Edit",
+            "Trim zone to hidden ground",
+            partial(_trim, bench),
+            group=6,
+            tip="Keep only the ground that the enemy's zones cannot see",
+            enabled=lambda: _is_a_zone_selected(bench),
+            in_context_menu=True,
+            for_referee=True,
+        ),
         export("Export who sees whom…", panel.export_matrix),
         export("Write report…", panel.export_report, icon="file-pdf-box"),
     )
     add_ruler_requirements(bench)
+
+
+def _is_a_zone_selected(bench: Workbench) -> bool:
+    pieces = bench.view.selected_terrain
+    return len(pieces) == 1 and pieces[0].is_zone and bool(pieces[0].side)
+
+
+def _trim(bench: Workbench) -> None:
+    from deadground.editor.features.checking.trimming import trim_zone
+
+    trim_zone(bench, bench.view.selected_terrain[0].id)

@@ -1,4 +1,4 @@
-"""What a check draws on the map: the heat map, its legend, and the place of the row last clicked."""
+"""What a check draws: a heat map or an attack, its legend, and the place of the row last clicked."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,8 +11,10 @@ from deadground.editor.features.checking.fairness_layers import advantage_entry,
 from deadground.editor.scene.items import Z
 from deadground.editor.scene.layers.furniture import RULER_WIDTH
 from deadground.editor.scene.layers.layer_picture import PaintedLayer
+from deadground.render.attack import paint_picture_marks, picture_entries
 from deadground.render.furniture import paint_legend
 from deadground.render.overlays.heat import heat_entries, paint_heat, paint_peaks, peak_boxes
+from deadground.render.overlays.painting import paint_overlay
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.viewport import Viewport
 
@@ -26,7 +28,9 @@ class CheckLayers:
         self._checker = checker
         self._view = checker.bench.view
         self._heat = PaintedLayer(checker.bench.canvas)
+        self._attack = PaintedLayer(checker.bench.canvas)
         for z, paint in (
+            (Z.OVERLAY, self._paint_attack),
             (Z.HEAT, self._paint_heat),
             (Z.HEAT, self._paint_advantages),
             (Z.NOTES, self._paint_marks),
@@ -45,6 +49,14 @@ class CheckLayers:
         theme = self._view.theme
         self._heat.show(painter, (heat, theme), partial(paint_heat, heat=heat, theme=theme))
 
+    def _paint_attack(self, painter: QPainter, viewport: Viewport) -> None:
+        if not (picture := self._checker.picture):
+            self._attack.clear()
+            return
+        theme = self._view.theme
+        paint = partial(paint_overlay, board=self._checker.board, theme=theme, overlay=picture.overlay)
+        self._attack.show(painter, (picture.overlay, theme), paint)
+
     def _paint_advantages(self, painter: QPainter, viewport: Viewport) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for advantage in self._checker.shading:
@@ -56,6 +68,9 @@ class CheckLayers:
         paint_moves(painter, viewport, self._checker.board, theme, self._checker.ghosts)
         if heat := self._checker.shown_heat:
             paint_peaks(painter, viewport, heat, theme)
+        if picture := self._checker.picture:
+            placer = self._checker.bench.canvas.labels
+            paint_picture_marks(painter, viewport, self._checker.board, theme, picture, placer)
         if mark := self._checker.mark:
             line = QLineF(viewport.to_view(mark.start), viewport.to_view(mark.end))
             with saved_state(painter):
@@ -71,16 +86,18 @@ class CheckLayers:
     def _paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
         checker = self._checker
         theme = self._view.theme
-        heat = checker.shown_heat
-        shading = checker.shading
-        if heat or shading:
-            entries = (
-                heat_entries(heat, theme)
-                if heat
-                else [advantage_entry(checker.board, theme, one) for one in shading]
-            )
+        viewport = replace(viewport, ink=_LEGEND_INK)
+        title = ""
+        if heat := checker.shown_heat:
+            title = heat.title
+            entries = heat_entries(heat, theme)
+        elif picture := checker.picture:
+            title = picture.overlay.title
+            entries = picture_entries(viewport, theme, picture)
+        else:
+            entries = [advantage_entry(checker.board, theme, one) for one in checker.shading]
+        if entries:
             inset = 0 if "rulers" in self._view.options.hidden else RULER_WIDTH
             with saved_state(painter):
                 painter.translate(inset, inset)
-                viewport = replace(viewport, ink=_LEGEND_INK)
-                paint_legend(painter, viewport, theme, entries, title=heat.title if heat else "")
+                paint_legend(painter, viewport, theme, entries, title=title)

@@ -11,7 +11,7 @@ from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 from deadground.errors import MapError
 from deadground.model.board import Board
-from deadground.model.scenario.checks import MAX_REQUIREMENTS, Requirement
+from deadground.model.scenario.checks import MAX_REQUIREMENTS, AnyRequirement, Requirement
 
 _CHOICES = {
     "Must not see": ("seen", False),
@@ -39,7 +39,7 @@ def add_ruler_requirements(bench: Workbench) -> None:
     bench.panels["Sight line"].add_button(button)
 
 
-def with_requirement(board: Board, requirement: Requirement) -> Board:
+def with_requirement(board: Board, requirement: AnyRequirement) -> Board:
     if len(board.must) >= MAX_REQUIREMENTS:
         raise MapError(f"a map holds at most {MAX_REQUIREMENTS:,} requirements")
     return board.replace(must=(*board.must, requirement))
@@ -53,9 +53,7 @@ def _record(bench: Workbench, sense: str, wanted: bool) -> None:
     if not ruler:
         return
     observer, target = (_end_at(board, spot) for spot in ruler)
-    same = (
-        one for one in board.must if (one.observer, one.target) == (observer, target) and not one.conditions
-    )
+    same = (one for one in board.must if one.ids == (observer, target) and not one.conditions)
     if old := next(same, None):
         requirement = old.replace(**{sense: wanted})
         board = board.replace(must=tuple(requirement if one is old else one for one in board.must))

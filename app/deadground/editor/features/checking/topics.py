@@ -21,6 +21,9 @@ TOPICS = {
     "Requirements": Topic("flag-checkered", "Who must, or must not, see whom. Rechecked after each edit"),
     "Who sees whom": Topic("table-eye", "Every unit against every enemy"),
     "Fairness": Topic("scale-balance", "What the table gives each side"),
+    "Attack": Topic(
+        "sword-cross", "The attacker's approaches and the defender's posts", "Attack and defence"
+    ),
     "Balance": Topic("arrow-all", "Moves of terrain that would make the map fair"),
     "Heat maps": Topic("fire", "How exposed the ground is, and where the view is best"),
     "Compare": Topic(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLocale, QSignalBlocker
 from PySide6.QtWidgets import QPlainTextEdit
 
-from deadground.editor.document.sides import side_choices
+from deadground.editor.document.sides import side_choices, with_every_side
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.buttons import panel_button
@@ -18,7 +18,6 @@ from deadground.editor.widgets.layouts import fill
 from deadground.editor.widgets.messages import ErrorLabel, ask, with_warning
 from deadground.limits import MAX_PROSE
 from deadground.model.board import Board
-from deadground.model.forces.sides import Side
 from deadground.model.scenario.briefing import Briefing
 
 
@@ -45,9 +44,7 @@ def _with_length(board: Board, turns: float | None) -> Board:
 
 
 def _with_first(board: Board, first: str | None) -> Board:
-    """Every side is declared, since their order picks their colours."""
-    declared = {side.id: side for side in board.sides}
-    sides = (declared.get(side) or Side(id=side) for side, _ in side_choices(board))
+    sides = with_every_side(board).sides
     return board.replace(sides=tuple(side.replace(goes_first=side.id == first) for side in sides))
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QColorDialog, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
-from deadground.editor.document.sides import members_of, side_choices, without_side
+from deadground.editor.document.sides import members_of, with_every_side, without_side
 from deadground.editor.widgets.dialog import Dialog
 from deadground.editor.widgets.inputs import ChoiceBox
 from deadground.editor.widgets.layouts import STRETCH, container, fill, hbox
@@ -48,10 +48,7 @@ class SidesDialog(Dialog):
     def __init__(self, parent: QWidget, board: Board) -> None:
         super().__init__(parent, "Sides")
         self.setMinimumWidth(520)
-        declared = {side.id: side for side in board.sides}
-        self.board = board.replace(
-            sides=tuple(declared.get(side) or Side(id=side) for side, _ in side_choices(board))
-        )
+        self.board = with_every_side(board)
         self._rows = QVBoxLayout()
         self._error_label = ErrorLabel()
         self._buttons: dict[str, tuple[QPushButton, QPushButton]] = {}

@@ -9,6 +9,8 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from deadground.analysis.attack.answers import Answer
+from deadground.analysis.attack.pictures import Picture
 from deadground.analysis.checks.fairness import fairness_rows
 from deadground.analysis.checks.heat import Heat
 from deadground.analysis.checks.report_data import ReportData
@@ -19,6 +21,7 @@ from deadground.analysis.sampling.survey import Survey
 from deadground.formats.files import PathLike, write_bytes
 from deadground.model.board import Board
 from deadground.model.diagrams.figures import Figure
+from deadground.render.attack import paint_picture_marks, picture_entries
 from deadground.render.export.blocks import SCALE_HEIGHT, scale_blocks
 from deadground.render.export.output import left_out_in_words
 from deadground.render.export.sheets.flow import BODY, MARGIN, Cell, Flow
@@ -28,6 +31,7 @@ from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.legend import LegendEntry, terrain_entries, unit_entries
 from deadground.render.overlays.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks
+from deadground.render.overlays.painting import paint_overlay
 from deadground.render.primitives.pens import draw_at, pen, saved_state
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
@@ -45,6 +49,9 @@ _LOWEST_HEAT = 105
 _HEAT_CAPTIONS = 54
 _MAP_SHRINK = 0.55
 _HEAT_SHRINK = 0.36
+_ATTACK_SHRINK = 0.48
+_ATTACK_CAPTIONS = 80
+_UNDER_SHADING = ("surround", "grid", "names", "levels")
 _GUTTER = 15
 _MEASURE_WIDTH = 170
 _KEY_SIZE = 7.5
@@ -86,6 +93,7 @@ def _write_report_data(flow: Flow, report_data: ReportData) -> None:
     flow.top = _write_key(flow, entries, MARGIN, flow.top, flow.width)
     _write_fairness(flow, report_data.checked)
     _write_findings(flow, report_data.checked)
+    _write_attack(flow, board, report_data.checked.attack.rows)
     _write_heats(flow, board, report_data.heats)
 
 
@@ -106,12 +114,16 @@ def _map_scale(board: Board, width: float, tallest: float) -> float:
     return min(width / board.size[0], tallest / board.size[1])
 
 
+def _frame(board: Board, width: float, tallest: float, shrink: float) -> Viewport:
+    scale = _map_scale(board, width, tallest) / shrink
+    return Viewport(0, 0, scale, board.size[0] * scale, board.size[1] * scale, vector=True)
+
+
 def _place_map(
     flow: Flow, board: Board, left: float, width: float, tallest: float, heat: Heat | None
 ) -> Viewport:
     shrink = _HEAT_SHRINK if heat else _MAP_SHRINK
-    scale = _map_scale(board, width, tallest) / shrink
-    frame = Viewport(0, 0, scale, board.size[0] * scale, board.size[1] * scale, vector=True)
+    frame = _frame(board, width, tallest, shrink)
     left += 0 if heat else (width - frame.width * shrink) / 2
     flow.draw(partial(_paint_map, frame, board, flow.theme, heat), left, flow.top, shrink)
     return frame
@@ -123,7 +135,7 @@ def _paint_scales(frame: Viewport, board: Board, theme: Theme, painter: QPainter
 
 
 def _paint_map(frame: Viewport, board: Board, theme: Theme, heat: Heat | None, painter: QPainter) -> None:
-    hidden = ("surround", "grid", "names", "levels") if heat else ("surround",)
+    hidden = _UNDER_SHADING if heat else ("surround",)
     with saved_state(painter):
         painter.setClipRect(frame.rect)
         placer = LabelPlacer()
@@ -195,6 +207,49 @@ def _write_findings(flow: Flow, checked: CheckResult) -> None:
     for outcome in checked.requirements:
         if outcome.holds:
             row("Met", "requirement", f"{requirement_in_words(checked.survey.board, outcome.requirement)}.")
+
+
+def _write_attack(flow: Flow, board: Board, answers: Sequence[Answer]) -> None:
+    """Two to a row, each over its picture. An answer that has nothing to show is a line of text."""
+    if not answers:
+        return
+    width = (flow.width - _GUTTER) / 2
+    frame = _frame(board, width, _TALLEST_HEAT, _ATTACK_SHRINK)
+    height = frame.height * _ATTACK_SHRINK
+    pictured = [one for one in answers if one.picture.overlay.shades or one.picture.overlay.routes]
+    flow.heading("Attack and defence", height + _ATTACK_CAPTIONS)
+    for one in answers:
+        if one not in pictured:
+            flow.paragraph(Lettering(f"{one.question}: {one.words}", BODY))
+    for first in range(0, len(pictured), 2):
+        pair = pictured[first : first + 2]
+        flow.need(height + _ATTACK_CAPTIONS)
+        flow.row(
+            [Cell(Lettering(one.question, BODY, bold=True), width + _GUTTER) for one in pair], ruled=False
+        )
+        top = flow.top
+        bottom = 0.0
+        for column, one in enumerate(pair):
+            left = MARGIN + column * (width + _GUTTER)
+            flow.draw(
+                partial(_paint_attack, frame, board, flow.theme, one.picture), left, top, _ATTACK_SHRINK
+            )
+            entries = picture_entries(frame, flow.theme, one.picture)
+            bottom = max(bottom, _write_key(flow, entries, left, top + height + 3, width))
+        flow.top = bottom - 3
+        cells = [Cell(Lettering(one.words, BODY - 0.5), width) for one in pair]
+        flow.row([cells[0], Cell(Lettering("", BODY), _GUTTER), *cells[1:]], ruled=False)
+        flow.top += 4
+
+
+def _paint_attack(frame: Viewport, board: Board, theme: Theme, picture: Picture, painter: QPainter) -> None:
+    with saved_state(painter):
+        painter.setClipRect(frame.rect)
+        paint_terrain(painter, frame, board, theme, _UNDER_SHADING)
+        paint_overlay(painter, frame, board, theme, picture.overlay)
+    paint_picture_marks(painter, frame, board, theme, picture, LabelPlacer())
+    painter.setPen(pen(theme.colour("map.edge"), 1.2, sharp=True))
+    painter.drawRect(frame.rect)
 
 
 def _write_heats(flow: Flow, board: Board, heats: Sequence[Heat]) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
 
+from deadground.analysis.attack.pictures import Picture
 from deadground.editor.background.derived import Derived
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.topics import PANEL_TITLE
@@ -73,6 +74,12 @@ class CheckPage(QWidget):
         if line:
             self._lay_ruler(None)
             self.bench.canvas.zoom_to(bounds_around(line))
+
+    def show_picture(self, picture: Picture) -> None:
+        self.checker.choose_heat(None)
+        self.checker.point_out(picture)
+        self._lay_ruler(None)
+        self.bench.canvas.fit()
 
     def show_pair(self, observer: str, target: str) -> None:
         """Lay the ruler between two units. Its own panel opens behind this one."""

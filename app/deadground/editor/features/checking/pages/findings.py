@@ -7,6 +7,7 @@ from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.exports import export_report
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.table import Table, TableColumn
+from deadground.editor.features.checking.trimming import trim_zone
 from deadground.editor.widgets.inputs import Switch
 from deadground.rules.visibility import Segment
 from deadground.text.words import spoken
@@ -18,6 +19,11 @@ class FindingsPage(CheckPage):
         self.show_dismissed = Switch("Show dismissed")
         self.show_dismissed.edited.connect(lambda: self.refresh())
         self.top_row.addWidget(self.show_dismissed)
+        self.trim = self.add_button(
+            "Trim zone",
+            lambda: trim_zone(self.bench, self.table.current.ids[0]),
+            "Keep only the ground that the enemy's zones cannot see",
+        )
         self.dismiss = self.add_button("Dismiss", self._dismiss, "Accept this warning; the map remembers")
         self.add_button("Write report…", partial(export_report, checker), "A PDF to send to playtesters")
         self.table = Table("Findings")
@@ -43,17 +49,21 @@ class FindingsPage(CheckPage):
 
     def _offer_dismissal(self) -> None:
         finding = self.table.current
+        self.trim.setVisible(finding is not None and finding.code == "zone-exposed")
         self.dismiss.setEnabled(finding is not None and not finding.is_error)
         self.dismiss.setText(
             "Restore" if finding and finding.is_dismissed(self.document.board) else "Dismiss"
         )
 
     def _go_to(self, finding: Finding) -> None:
+        self._offer_dismissal()
+        if finding.picture:
+            self.show_picture(finding.picture)
+            return
         self.show_line(Segment(finding.spot, finding.spot) if finding.spot else finding.line)
         self.bench.canvas.zoom_to(finding.bounds(self.document.board))
         # Select the thing at fault, unless the finding is about a line or the whole table.
         self.view.select(() if finding.line or finding.code == "unbalanced" else finding.ids[:1])
-        self._offer_dismissal()
 
     def _dismiss(self) -> None:
         finding = self.table.current

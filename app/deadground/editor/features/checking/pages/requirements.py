@@ -1,5 +1,6 @@
 """Lists the requirements and whether each holds, with a form for the selected one."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -9,11 +10,17 @@ from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.overrides import CONDITION_FIELDS
 from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.features.checking.ruler import with_requirement
-from deadground.editor.widgets.form import Field, Form, choice_field
+from deadground.editor.widgets.form import Field, Form, choice_field, plain_field
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
-from deadground.model.scenario.checks import Requirement
+from deadground.model.scenario.checks import (
+    OF_POSTS,
+    USUAL_PERCENT,
+    AnyRequirement,
+    AttackRequirement,
+    Requirement,
+)
 
 _NONE_YET = "Say what must be so, such as that an ambush is hidden. Add it here, or from the ruler (R)."
 
@@ -71,6 +78,36 @@ def _sense(name: str, label: str, verb: str) -> Field:
     return Field(label, "choice", lambda requirement: getattr(requirement, name), put, choices)
 
 
+def _sight_fields(board: Board, requirement: Requirement) -> list[Field]:
+    ends = _ends(board)
+    ends |= {end: f"{end} (missing)" for end in requirement.ids if end not in ends}
+    return [
+        choice_field("observer", "Observer", list(ends.items())),
+        choice_field("target", "Target", list(ends.items())),
+        _sense("seen", "Sight", "see"),
+        _sense("heard", "Hearing", "hear"),
+    ]
+
+
+def _attack_fields(board: Board, requirement: AttackRequirement) -> Iterator[Field]:
+    demand = requirement.attack
+    if demand not in OF_POSTS:
+        zones = {
+            piece.id: board.label_of(piece) for piece in board.terrain if piece.is_zone and not piece.side
+        }
+        own = board.find(requirement.target)
+        zones.setdefault(
+            requirement.target, board.label_of(own) if own else f"{requirement.target} (missing)"
+        )
+        yield choice_field("target", "Objective", list(zones.items()))
+    if demand in ("reached", "covered", "watched"):
+        yield choice_field("by", "Troops", [(None, "Any"), ("foot", "Foot"), ("vehicles", "Vehicles")])
+    if demand in ("reached", "covered"):
+        yield plain_field("turns", "By turn", "number", default="the last")
+    if demand in USUAL_PERCENT:
+        yield plain_field("percent", "Share (%)", "number", default=USUAL_PERCENT[demand])
+
+
 class RequirementsPage(CheckPage):
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker, checker.requirements)
@@ -106,29 +143,23 @@ class RequirementsPage(CheckPage):
         self._form_area.setVisible(row is not None)
         if row is not None:
             requirement = board.must[row.number]
-            ends = _ends(board)
-            ends |= {
-                end: f"{end} (missing)"
-                for end in (requirement.observer, requirement.target)
-                if end not in ends
-            }
-            fields = [
-                choice_field("observer", "Observer", list(ends.items())),
-                choice_field("target", "Target", list(ends.items())),
-                _sense("seen", "Sight", "see"),
-                _sense("heard", "Hearing", "hear"),
-                *CONDITION_FIELDS,
-            ]
-            self.form.display(fields, [requirement], board.scale)
+            fields = (
+                _sight_fields(board, requirement)
+                if isinstance(requirement, Requirement)
+                else _attack_fields(board, requirement)
+            )
+            self.form.display([*fields, *CONDITION_FIELDS], [requirement], board.scale)
 
     def _go_to(self, row: _RequirementRow) -> None:
         self._show_form()
         board = self.document.board
         requirement = board.must[row.number]
-        ends = [board.find(requirement.observer), board.find(requirement.target)]
+        are_units = all(isinstance(board.find(end), Unit) for end in requirement.ids)
         # The ruler knows only the map's own conditions.
-        if all(isinstance(end, Unit) for end in ends) and not requirement.conditions:
+        if isinstance(requirement, Requirement) and are_units and not requirement.conditions:
             self.show_pair(requirement.observer, requirement.target)
+        elif row.outcome and row.outcome.picture:
+            self.show_picture(row.outcome.picture)
         else:
             self.show_line(row.outcome.line if row.outcome else None)
 
@@ -148,7 +179,7 @@ class RequirementsPage(CheckPage):
         self.table.select_row(len(board.must))
         self._show_form()
 
-    def _replace(self, label: str, *requirements: Requirement) -> None:
+    def _replace(self, label: str, *requirements: AnyRequirement) -> None:
         if row := self.table.current:
             board = self.document.committed
             self.checker.point_out(None)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWid
 
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.layers import CheckLayers
+from deadground.editor.features.checking.pages.attack import AttackPage
 from deadground.editor.features.checking.pages.balance import BalancePage
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.compare import ComparePage
@@ -30,6 +31,7 @@ class CheckPages(QWidget):
             "Requirements": RequirementsPage(checker),
             "Who sees whom": MatrixPage(checker),
             "Fairness": FairnessPage(checker, lambda: self.choose("Balance")),
+            "Attack": AttackPage(checker),
             "Balance": BalancePage(checker),
             "Heat maps": HeatPage(checker),
             "Compare": ComparePage(checker),

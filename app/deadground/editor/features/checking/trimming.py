@@ -1,0 +1,30 @@
+"""Trims a deployment zone to its hidden ground, in the background."""
+
+from functools import partial
+
+from deadground.analysis.attack.trimming import trimmed_zone
+from deadground.analysis.sampling.survey import Survey
+from deadground.editor.shell.workbench import Workbench
+from deadground.model.edits.shaping import swapped
+from deadground.model.terrain.pieces import Piece
+from deadground.text.lengths import counted
+from deadground.text.words import percent
+
+
+def trim_zone(bench: Workbench, zone_id: str) -> None:
+    before = bench.document.committed
+    [zone] = (piece for piece in before.terrain if piece.id == zone_id)
+    label = before.label_of(zone)
+
+    def done(parts: list[Piece]) -> None:
+        board = bench.document.committed
+        if board.terrain != before.terrain:
+            bench.say(f"The terrain changed meanwhile, so {label} was left as it was.")
+        elif parts == [zone]:
+            bench.say(f"No enemy zone sees any of {label}.")
+        else:
+            bench.view.commit("Trim zone", *swapped(board, {zone.id: parts}))
+            share = sum(part.shape.area for part in parts) / zone.shape.area
+            bench.say(f"Kept the hidden {percent(share)} of {label}, in {counted(len(parts), 'part')}.")
+
+    bench.jobs.add(f"Trimming {label}", partial(trimmed_zone, Survey(before), zone), done)
