@@ -13,7 +13,7 @@ from deadground.model.records import Point
 from deadground.rules.context import RulesContext
 from deadground.rules.part import Part
 from deadground.rules.visibility import Fan, fan_of
-from deadground.sight import Strips
+from deadground.sight import Strips, trace
 
 _LABEL_SPOTS = 24
 
@@ -38,8 +38,10 @@ def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
 
 
 def _by_roll(fan: Fan) -> Iterator[Shade]:
-    for roll, strips in fan.roll_bands:
-        yield roll_shade(fan.context, roll, fan.outline(strips), _label_spots(strips, fan.near))
+    bands = fan.roll_bands
+    regions = trace([band.strips for band in bands], fan.near.at)
+    for (roll, strips), region in zip(bands, regions, strict=True):
+        yield roll_shade(fan.context, roll, region, _label_spots(strips, fan.near))
 
 
 def _graded(fan: Fan, part: Part, field: str) -> Iterator[Shade]:
@@ -58,7 +60,7 @@ def _graded(fan: Fan, part: Part, field: str) -> Iterator[Shade]:
 def _label_spots(strips: Strips, unit: Unit) -> tuple[Point, ...]:
     """The middles of the longer strips, from the one nearest a common bearing, so that labels line up."""
     length = strips.high - strips.low
-    roomy = np.flatnonzero(length >= 0.6 * np.percentile(length, 90))
+    roomy = np.flatnonzero(length >= 0.6 * np.sort(length)[len(length) * 9 // 10])
     angle = strips.angle[strips.ray[roomy]]
     order = np.argsort(degrees_apart(np.degrees(angle), unit.facing))
     chosen = order[:: max(1, len(order) // _LABEL_SPOTS)]

@@ -96,6 +96,10 @@ def paint_shades(
     lay = painter.shade if isinstance(painter, Flattener) else painter.fillPath
     colours = shade_colours(theme, shades, is_flat=isinstance(painter, Flattener))
     for shade, (fill, line) in zip(shades, colours, strict=True):
+        if quick and shade.style == "grade":
+            # There are many, and their tints tell them apart.
+            fill = fill if shade.strength else None
+            line = None
         if fill is None and line is None:
             continue
         paths = [region_path(viewport, region) for region in (shade.region, *shade.also)]

@@ -28,7 +28,7 @@ from deadground.rules.spotting.table import (
     IMPOSSIBLE,
     Reading,
     SpottingTable,
-    is_described,
+    description_of,
     kind_words,
 )
 from deadground.sight import ALWAYS, Interval, Strips, only
@@ -91,7 +91,14 @@ def _bits(flags: Iterable[object]) -> int:
 
 
 def _met_by(unit: Unit, table: SpottingTable, role: str) -> int:
-    return _bits(is_described(unit, getattr(modifier, role)) for modifier in table.modifiers)
+    """The modifiers whose words for that role, if they have any, fit the unit."""
+    return _met_by_words(description_of(unit), table, role)
+
+
+@lru_cache(maxsize=4096)
+def _met_by_words(own: tuple[str, ...], table: SpottingTable, role: str) -> int:
+    asked = (getattr(modifier, role) for modifier in table.modifiers)
+    return _bits(not words or any(same_word(word, own) for word in words) for words in asked)
 
 
 def _standing_height(end: End) -> Values:

@@ -27,7 +27,7 @@ from deadground.rules.spotting.entries import (
     metres_of,
 )
 from deadground.text.lengths import Scale, counted
-from deadground.text.words import choose, quoted, same_word
+from deadground.text.words import choose, quoted
 
 USUAL_DICE = "2d6"
 # What is needed where no roll is, and where none is enough.
@@ -151,10 +151,9 @@ def kind_words(unit: Unit) -> tuple[str, ...]:
     return (*unit.tags, unit.type, "foot" if unit.is_foot else "vehicles", "any")
 
 
-def is_described(unit: Unit, words: tuple[str, ...]) -> bool:
-    """Whether any of a modifier's words is so of the unit. With no words it asks nothing."""
-    own = (*kind_words(unit), *unit.status, *unit.traits, unit.movement, *["moving"] * unit.is_moving)
-    return not words or any(same_word(word, own) for word in words)
+def description_of(unit: Unit) -> tuple[str, ...]:
+    """All the words by which a modifier may ask for it."""
+    return (*kind_words(unit), *unit.status, *unit.traits, unit.movement, *["moving"] * unit.is_moving)
 
 
 def over_table(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.arrays import Bools, Floats, Ints, changes, indices_of, rows_at, rows_of, stacked
+from deadground.arrays import Bools, Floats, Ints, changes, indices_of, rows_at, stacked
 from deadground.model.forces.units import Unit
 from deadground.model.turns.paths import length_of
 from deadground.model.turns.timeline import Move
@@ -34,12 +34,11 @@ class Glimpse(NamedTuple):
     """One target: in sight of any observer from `first` to `last`, perhaps with gaps, or else only heard.
 
     A sound's moments are those of the first listener in the list that hears it. `seen_by` and `heard_by` have
-    the ids of all that ever do. Only `nearest` is exact, and so it is the referee's.
+    the ids of all that ever do.
     """
 
     first: Moment
     last: Moment
-    nearest: Moment
     seen_by: tuple[str, ...]
     heard_by: tuple[str, ...]
 
@@ -90,21 +89,8 @@ def _glimpses(stages: Sequence[RulesContext], pairs: Pairs) -> Iterator[Glimpse]
         ]
     is_noticed = counts[moments.pair] & (notice == best[moments.pair])
     firsts, lasts = (_extremes(stages, pairs, moments, is_noticed, best, way) for way in (-1, 1))
-    nearest = _nearest(pairs, rows_of(moments, is_noticed))
-    for first, last, near, (seen_by, heard_by) in zip(firsts, lasts, nearest, watchers.values(), strict=True):
-        yield Glimpse(first, last, near, seen_by, heard_by)
-
-
-def _nearest(pairs: Pairs, moments: Moments) -> Iterator[Moment]:
-    """By target."""
-    target = pairs.target[moments.pair]
-    order = np.lexsort((np.hypot(*np.subtract(*pairs.ends(moments)).T), target))
-    pair, time = rows_at(moments, order[changes(target[order])])
-    return map(
-        Moment,
-        pairs.observers.units_at(pairs.observer[pair], time),
-        pairs.targets.units_at(pairs.target[pair], time),
-    )
+    for first, last, (seen_by, heard_by) in zip(firsts, lasts, watchers.values(), strict=True):
+        yield Glimpse(first, last, seen_by, heard_by)
 
 
 def _searched(stages: Sequence[RulesContext], pairs: Pairs) -> tuple[Moments, Ints]:
