@@ -154,10 +154,10 @@ class _AnnotationLayout:
         """Verdicts always have one, so that they all look alike. A halo would eat into a keyword."""
         if label.path.placed.verdict or any(len(row.runs) > 1 for row in label.rows):
             return True
-        if self._is_crowded or not label.rows or label.path.placed.annotation.kind == "name":
+        if self._is_crowded or not label.rows:
             return False
         is_on_line = any(self._lines[other].length for other in self._inked.query(label.shape, "intersects"))
-        return is_on_line or self._projection.is_busy(label.box)
+        return is_on_line or self._projection.needs_box(label.box)
 
     def _block(self, number: int, *, is_narrow: bool = False) -> Label:
         """Its label, wrapped and measured but not yet placed. A narrow verdict breaks at its comma."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QPainter
 from shapely.ops import substring
 
 from deadground.arrays import Floats
@@ -18,7 +18,9 @@ from deadground.model.forces.units import Unit
 from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.render.annotations.placement import PlacedAnnotation
+from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.shapes import sides_of
+from deadground.render.primitives.text import Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.pieces import pieces_within
 from deadground.render.theme import Theme
@@ -78,6 +80,21 @@ class MapProjection:
         area = shapely.box(*self.viewport.part(box).bounds)
         pieces = (each.terrain for found in pieces_within(self.board, area.bounds).values() for each in found)
         return any(not (one.is_contour or one.is_zone) and one.shape.intersects(area) for one in pieces)
+
+    def needs_box(self, box: QRectF) -> bool:
+        """Painted ground has a texture everywhere."""
+        return self.theme.is_painted or self.is_busy(box)
+
+    def paint_name(self, painter: QPainter, corner: QPointF, name: Lettering) -> None:
+        """On a small card where the ground needs one, and otherwise in a halo."""
+        box = QRectF(corner, QSizeF(name.width, name.height))
+        halo: QColor | None = self.theme.colour("map.halo")
+        if self.needs_box(box):
+            halo = None
+            with saved_state(painter):
+                painter.setBrush(self.theme.colour("map.card"))
+                painter.drawRoundedRect(box.adjusted(-0.8, 0.8, 0.8, -0.4), 2.5, 2.5)
+        draw_lettering(painter, self.viewport, corner, name, self.theme.colour("map.ink"), halo)
 
     def shows(self, placed: PlacedAnnotation) -> bool:
         return True

@@ -72,7 +72,8 @@ def _paint_risers(
     facing = facing[np.argsort(-camera.distance(walls[facing, :2].mean(axis=1)))]
     drawn = camera.project(walls[facing])
     line = theme.dimmed(theme.colour("hills.line"))
-    earth = mixed(tint, theme.dimmed(theme.colour("hills.fill")), 0.8)
+    # A painted hill is turfed on its sides too.
+    earth = mixed(tint, theme.dimmed(theme.colour("hills.fill")), 0.1 if theme.is_painted else 0.8)
     paint_polygons(painter, drawn.tolist(), lit(earth, outward[facing]), quick=quick)
     if len(drawn) and not quick:
         painter.strokePath(strokes_path(drawn[:, 2:]), pen(line, 0.4))

@@ -49,12 +49,23 @@ def wrapped_rows(lettering: Lettering, widest: float) -> list[Row]:
     plain = without_marks(lettering.text)
     if plain == lettering.text:
         return [Row((line,)) for line in wrapped(lettering, widest)]
+    bold = lettering._replace(text=plain, bold=True)
+    true = sum(
+        _advance(lettering._replace(text=run, bold=is_bold)) for run, is_bold in keyword_runs(lettering.text)
+    )
+    # It is wrapped as if all bold, which is wider. The room is stretched to make up, if every row then fits.
+    rows = _weighted(wrapped(bold, widest * _advance(bold) / max(true, 1)), lettering.text)
+    return (
+        rows if all(row.width <= widest for row in rows) else _weighted(wrapped(bold, widest), lettering.text)
+    )
+
+
+def _weighted(lines: list[Lettering], marked: str) -> list[Row]:
     # Wrapping keeps every letter that prints, in order.
-    weights = (is_bold for run, is_bold in keyword_runs(lettering.text) for letter in run if _prints(letter))
+    weights = (is_bold for run, is_bold in keyword_runs(marked) for letter in run if _prints(letter))
     is_bold = False
     rows = []
-    # Bold is the wider, so each row still fits.
-    for line in wrapped(lettering._replace(text=plain, bold=True), widest):
+    for line in lines:
         letters = []
         for letter in line.text:
             is_bold = next(weights, False) if _prints(letter) else is_bold

@@ -21,7 +21,7 @@ from deadground.render.labels.leaders import lead_name, paint_led_names
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import grown, sides_of
-from deadground.render.primitives.text import Lettering, draw_lettering
+from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 from deadground.render.units.colours import unit_colours
@@ -137,7 +137,7 @@ class StandingView(MapProjection):
         paint_annotation_lines(painter, self, paths)
         paint_annotation_labels(painter, self.viewport, self.theme, labels)
         # Those that fit beside their models come first, so that leaders can go round them.
-        crowded = [each for each in self._names(placer) if not self._paint_name(painter, placer, *each)]
+        crowded = [each for each in self._names(placer) if not self._paint_beside(painter, placer, *each)]
         ink = self.theme.colour("map.ink")
         led = (
             lead_name(placer, self.viewport, box.center(), box.height() / 2, name, ink)
@@ -175,16 +175,14 @@ class StandingView(MapProjection):
         for box, text in self.landmarks():
             yield box, Lettering(text, 11.5, italic=True).elided(_WIDEST_NAME)
 
-    def _paint_name(self, painter: QPainter, placer: LabelPlacer, box: QRectF, name: Lettering) -> bool:
+    def _paint_beside(self, painter: QPainter, placer: LabelPlacer, box: QRectF, name: Lettering) -> bool:
         """Above or below its thing, if there is room."""
         room = self.viewport.rect
-        ink = self.theme.colour("map.ink")
-        halo = self.theme.colour("map.halo")
         x = min(max(box.center().x() - name.width / 2, 1), room.width() - name.width - 1)
         places = (
             QRectF(x, y, name.width, name.height) for y in (box.top() - name.height - 1, box.bottom() + 1)
         )
         beside = (sides_of(place) for place in places if room.contains(place))
         if found := placer.claim(beside):
-            draw_lettering(painter, self.viewport, QPointF(*found[:2]), name, ink, halo)
+            self.paint_name(painter, QPointF(*found[:2]), name)
         return found is not None

@@ -203,6 +203,9 @@ class SideView(StandingView):
         is_on_turf = bool(((ground < box.bottom()) & (ground + _TURF > box.top())).any())
         return is_on_turf or any(box.intersects(self._box_of(cut)) for cut in layout.cuts)
 
+    def needs_box(self, box: QRectF) -> bool:
+        return self.is_busy(box)
+
     def _box_of(self, cut: Cut) -> QRectF:
         return QRectF(cut.left, self.layout.top_of(cut), cut.right - cut.left, cut.height)
 
@@ -212,7 +215,8 @@ class SideView(StandingView):
             size = label_size(self.viewport, text, size=_SMALL)
             placer.reserve(QRectF(at - QPointF(0, size.height() / 2), size))
         taken = _BAND * self._has_band + _DISTANCES * self._has_distances
-        placer.reserve(QRectF(0, self._rows_top, self.viewport.width, taken))
+        if taken:
+            placer.reserve(QRectF(0, self._rows_top, self.viewport.width, taken))
         for cut in self.layout.cuts:
             placer.shun_box(self._box_of(cut))
 

@@ -12,7 +12,7 @@ def paint_sky(painter: QPainter, theme: Theme, box: QRectF, horizon: float) -> N
     if theme.monochrome:
         painter.fillRect(box, sky)
         return
-    gradient = QLinearGradient(0, box.top(), 0, max(horizon, box.top() + 1))
+    gradient = QLinearGradient(0, box.top(), 0, max(horizon, box.center().y()))
     gradient.setColorAt(0, mixed(sky, theme.dimmed(QColor("#6fa8dc")), 0.25))
     gradient.setColorAt(1, mixed(sky, theme.dimmed(theme.colour("map.card")), 0.6))
     painter.fillRect(box, gradient)
