@@ -40,7 +40,7 @@ def _groups(staged: StagedFigure, viewport: Viewport) -> list[list[LegendEntry]]
     drawn = staged.overlay if is_plan else Overlay(shades=staged.overlay.shades)
     overlay = overlay_entries(viewport, staged.map_theme, _within(drawn, viewport))
     paths = MapProjection(viewport, board, theme).paths_of(staged.annotations)
-    contacts = annotation_entries(viewport, theme, paths)
+    contacts = annotation_entries(viewport, staged.map_theme, paths)
     units = []
     if "units" not in hidden:
         contacts += contact_entries(viewport, board, theme, marks_of(drawn))

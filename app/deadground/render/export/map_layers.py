@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.render.annotations.labels import paint_annotation_labels
@@ -20,7 +20,7 @@ from deadground.render.overlays.turn_marks import paint_trail_labels, paint_trai
 from deadground.render.primitives.flattening import Flattener
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import LayerPainter, terrain_layers
-from deadground.render.units.painting import paint_labels, paint_units
+from deadground.render.units.painting import paint_units
 
 # Lettering lies over the overlay and the annotations' lines, which would dim it or strike it through.
 _LETTERING = ("levels", "names")
@@ -92,7 +92,11 @@ class MapLayers:
         # Under the other words, which they may have to cross.
         yield "leaders", given(paint_led_names, names=self._labels.leaders)
         yield "annotation-labels", given(paint_annotation_labels, labels=self._annotation_labels)
-        yield "labels", given(paint_labels, labels=self._unit_labels)
+        yield "labels", self._paint_unit_labels
+
+    def _paint_unit_labels(self, painter: QPainter) -> None:
+        for box, name in self._unit_labels:
+            self._projection.paint_name(painter, QPointF(*box[:2]), name)
 
     def _paint_overlay_labels(self, painter: QPainter) -> None:
         staged = self._staged

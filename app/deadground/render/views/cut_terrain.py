@@ -11,6 +11,7 @@ from deadground.render.perspective.finishes import ROOF
 from deadground.render.perspective.structures import wall_colour
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import polyline
+from deadground.render.terrain.painted.subject import seed_of
 from deadground.render.theme import Theme, mixed, with_alpha
 from deadground.render.views.side_layout import Cut
 
@@ -33,7 +34,7 @@ def paint_cut(
     its_type = cut.piece.type
     base = max(ground_at(x) for x in (cut.left, cut.middle, cut.right)) + _SUNK
     box = QRectF(QPointF(cut.left, ground_at(cut.middle) - cut.height), QPointF(cut.right, base))
-    colour = theme.terrain_colour(its_type)
+    colour = with_alpha(theme.palette(its_type, seed_of(cut.piece))["fill"], 1)
     line = mixed(colour, QColor("black"), 1 if theme.monochrome else 0.6)
     with saved_state(painter):
         painter.setPen(pen(line, 0.8))

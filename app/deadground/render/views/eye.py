@@ -4,6 +4,7 @@ Nothing is drawn over what hides it. A dashed outline stands for what is hidden 
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,8 @@ from deadground.analysis.overlays.overlay import Overlay
 from deadground.arrays import Floats
 from deadground.model.forces.drawings import POSTURE_HEIGHTS, posture_of, standing_height
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import bearing_to, covers_xy, towards
+from deadground.model.geometry import bearing_to, covers_xy, polygons_of, towards
+from deadground.model.terrain.pieces import Piece
 from deadground.render.annotations.placement import PlacedAnnotation, verdict_words
 from deadground.render.perspective.camera import Camera
 from deadground.render.perspective.ground import Ground, Horizon, holds
@@ -30,6 +32,7 @@ from deadground.render.views.sky import paint_sky
 from deadground.render.views.table import stretch_of
 from deadground.render.views.tufts import grass_tufts
 from deadground.render.views.vantage import vantage
+from deadground.rules.terrain_index import height_of
 from deadground.rules.verdict import Verdict
 from deadground.rules.visibility import hidden_below, judge
 
@@ -43,6 +46,8 @@ _LEAST_TARGET = 0.22
 _LEAST_OUTLINE = 0.15
 _SUBJECT = 0.74
 _MIDDLE_HEIGHT = 0.54
+# A hill is known only by its skyline, so more of it is shown.
+_LEAST_BEHIND_HILL = 0.05
 # The skyline is found at these places across a model, in its own heights.
 _COLUMNS = 2 * np.sinh(np.linspace(-3.5, 3.5, 41)) / np.sinh(3.5)
 _MIDDLE = len(_COLUMNS) // 2
@@ -55,6 +60,8 @@ _FAR = 1e5
 _PEERING = 0.42
 # As a share of a standing man, the least height that is framed.
 _PRONE = 0.6
+# Trees stand this share of their height back from the line to a target among them.
+_GLADE = 0.3
 
 
 class EyeView(StandingView):
@@ -135,10 +142,11 @@ class EyeView(StandingView):
             near = np.array([towards(camera.at, camera.bearing, verdict.blocked_at)])
             lowest = max(bottom, float(camera.project(self._ground.on(near))[0, 1]))
         blocker = self.board.terrain.find(verdict.blocker or "")
-        if blocker and not blocker.is_contour:
+        if blocker:
             corners = self._ground.on(shapely.get_coordinates(blocker.shape))
             across = max(2.2 * float(np.abs(camera.project(corners)[:, 0]).max()), 1e-9)
-            focal = min(focal, max(self.viewport.width / across, _LEAST_TARGET * height / size))
+            smallest = _LEAST_BEHIND_HILL if blocker.is_contour else _LEAST_TARGET
+            focal = min(focal, max(self.viewport.width / across, smallest * height / size))
         whole = _SUBJECT * height / (lowest - highest)
         focal = min(focal, max(whole, _LEAST_TARGET * height / size) if verdict.seen else whole)
         # The target stays in the picture, however much else is left out.
@@ -198,7 +206,9 @@ class EyeView(StandingView):
                 return model._replace(foot=foot, height=height, is_faded=True, note=verdict_words(verdict))
             return None
         tall = model.foot.y() - top
-        if share := self._peering(verdict, (model.foot.y() - skyline[_MIDDLE, 1]) / tall):
+        share = self._peering(verdict, (model.foot.y() - skyline[_MIDDLE, 1]) / tall)
+        # The eye was placed for the target, so another unit that was lifted whole might hang in the air.
+        if share and (is_target or share < 1):
             skyline[:, 1] = np.minimum(skyline[:, 1], model.foot.y())
             contour = self._ground.contour * tall / max(unit.stature, 0.1)
             if top - skyline[_MIDDLE, 1] <= contour * (1 + 1e-6):
@@ -234,6 +244,22 @@ class EyeView(StandingView):
         is_ahead = covers_xy(self._window, *np.array(placed.points).T).all()
         return bool(is_ahead) and placed.annotation.kind in ("text", "callout", "name", "dice")
 
+    def _pieces(self) -> Iterator[Piece]:
+        """Not what the observer sees out of, nor the trees round a target that it sees."""
+        target = self._target if self._verdict and self._verdict.seen else None
+        for piece in self._plain.board.terrain:
+            if piece.is_line or piece.type.is_smoke:
+                yield piece
+            elif holds(piece, self._observer):
+                continue
+            elif target and piece.type.is_trees and holds(piece, target):
+                reach = _GLADE * height_of(piece, self._plain.parameters) * self.camera.stretch
+                glade = shapely.LineString([self._observer.at, target.at]).buffer(reach, quad_segs=3)
+                for part in polygons_of(piece.shape - glade):
+                    yield piece.replace(points=tuple(part.exterior.coords[:-1]), holes=())
+            else:
+                yield piece
+
     def paint_scene(self, painter: QPainter, *, quick: bool = False) -> None:
         subject = self.subject
         camera = self.camera
@@ -241,12 +267,7 @@ class EyeView(StandingView):
         with saved_state(painter):
             paint_sky(painter, theme, self.viewport.rect, camera.centre[1])
             if self._window.area:
-                # What the observer is inside would fill the picture, and does not stop it seeing out.
-                pieces = [
-                    one
-                    for one in self._plain.board.terrain
-                    if one.is_line or one.type.is_smoke or not holds(one, self._observer)
-                ]
+                pieces = list(self._pieces())
                 scenery = Scenery(
                     self._ground, theme, Overlay(), subject.hidden, self._window, pieces, camera
                 )

@@ -279,7 +279,7 @@ class SideView(StandingView):
         surface = shapely.LineString(np.column_stack([layout.xs, layout.ground])).simplify(0.05)
         bottom = self.viewport.height + 1
         whole = shapely.Polygon([*surface.coords, (layout.xs[-1], bottom), (0, bottom)])
-        earth = theme.dimmed(theme.colour("side.earth"))
+        earth = mixed(theme.dimmed(theme.colour("side.earth")), QColor("black"), 0.45 * theme.darkness**2)
         turf = theme.dimmed(theme.colour("side.turf"))
         painter.fillPath(shape_path(whole), earth)
         painter.fillPath(shape_path(shapely.make_valid(whole) & surface.buffer(_TURF, quad_segs=2)), turf)
