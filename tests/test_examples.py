@@ -165,7 +165,13 @@ def test_on_the_island_equal_camouflage_fails_near_the_watch_and_holds_far_off()
     board = example("beacon-island")
     assert board.unit("scouts").camouflage == board.unit("commandos").camouflage == 50
     assert outcome(board, "watch", "scouts", "sight") == ("clear", 100 - 3 * 12)
-    assert outcome(board, "watch", "commandos", "sight") == ("camouflage", 100 - 6 * 12)
+    assert outcome(board, "watch", "commandos", "sight") == ("camouflage", 100 - 5 * 12)
+
+
+def test_at_aldenford_the_hill_sees_the_garrison_over_a_copse_that_hides_it_from_the_road():
+    board = example("aldenford")
+    assert outcome(board, "observer", "garrison", "cells", "hindrance") == ("clear", 7, 1)
+    assert outcome(board, "rifles", "garrison", "cells", "hindrance") == ("foliage", 5, 3)
 
 
 def test_the_foundry_is_a_tournament_table_under_the_rules_in_its_house_rules_file():

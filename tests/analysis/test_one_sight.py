@@ -105,8 +105,9 @@ def test_a_heat_map_counts_the_enemies_that_look_finds(survey):
 
 def test_a_route_is_exposed_just_where_look_finds_it(survey):
     walker = survey.board.unit("blue0").replace(route=((150, 20), (250, 280), (330, 100)), movement="slow")
-    path = shapely.LineString([walker.at, *walker.route])
-    stretches = judged(Forecast(survey.context), walker).stretches
+    way = judged(Forecast(survey.context), walker)
+    path = shapely.LineString(way.points)
+    stretches = way.stretches
     along = np.linspace(0.1, path.length - 0.1, 250)
     points = shapely.get_coordinates(shapely.line_interpolate_point(path, along))
     ends = np.array([stretch.end for stretch in stretches])

@@ -15,8 +15,9 @@ import scipy.sparse.csgraph
 import scipy.spatial  # noqa: F401
 
 import deadground
+from deadground.analysis.movement.destinations import destination_of
 from deadground.analysis.movement.forecast import Forecast
-from deadground.analysis.movement.routing import destination_of, finder_for
+from deadground.analysis.movement.routing import finder_for
 from deadground.analysis.movement.ways import judged
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext

@@ -9,7 +9,7 @@ import shapely
 from deadground import MapError
 from deadground.model.edits.brush import level_at
 from tests.boards import box
-from tests.editor.driver import CTRL, SHIFT
+from tests.editor.driver import CTRL, SHIFT, type_into
 
 
 @pytest.fixture
@@ -152,6 +152,16 @@ def test_the_ruler_counts_hexes_and_marks_what_each_adds(hexes):
     assert [mark.adds for mark in panel.section().cells] == [0, 2, 0]
     hexes.settle()
     assert hexes.colour_at(crossed) != hexes.colour_at(aside)
+
+
+def test_a_move_is_typed_in_cells(editor):
+    editor.open(size=[1200, 900], grid_style="hex", rules="hexes", units=[{"id": "a", "at": "0303"}])
+    editor.view.select(["a"])
+    form = editor.panel("Inspector").form
+    form.unfold()
+    for typed, metres, shown in (("4", 400, "4 hexes"), ("1 hex", 100, "1 hex"), ("250 m", 250, "2.5 hexes")):
+        type_into(form, "Move", typed)
+        assert (editor.board.unit("a").move, form.inputs["Move"].text()) == (metres, shown)
 
 
 def test_a_grid_too_fine_to_play_on_is_refused(hexes):

@@ -15,7 +15,7 @@ from deadground.analysis.overlays.overlay import Request
 from deadground.model.forces.units import ground_point
 from deadground.rules.context import RulesContext
 from deadground.rules.verdict import in_brief
-from deadground.rules.visibility import earshots, fan_of, judge, section
+from deadground.rules.visibility import best_rolls, earshots, fan_of, judge, section
 from deadground.sight import region_of_cells
 from tests.boards import box, make_board
 
@@ -203,7 +203,7 @@ def test_the_outline_of_cells_holds_just_those_cells(style):
 
 
 @pytest.mark.parametrize("style", ["square", "hex"])
-@pytest.mark.parametrize("rules", ["hexes", "combined", "fog", "warstrike"])
+@pytest.mark.parametrize("rules", ["hexes", "combined", "fog", "warstrike", "spotting"])
 def test_the_shading_of_every_cell_is_the_rulers_verdict(style, rules):
     board, contents = scattered(style, 3)
     wall = make_board(terrain=[cell_piece(style, "building", 5, 2)]).terrain
@@ -223,6 +223,8 @@ def test_the_shading_of_every_cell_is_the_rulers_verdict(style, rules):
         bands = [shade.region for shade in shades if shade.label == f"+{amount}"]
         expected = [one.seen and one.hindrance == amount for one in verdicts]
         assert (shaded(bands[0]) if bands else [False] * len(points)) == expected
+    for roll, region in best_rolls(context, [tank], ground_point()).items() if context.spotting else ():
+        assert shaded(region) == [one.seen and (one.spot_needs or 2) == roll for one in verdicts]
     backwards = [judge(context.any_facing, target, [tank])[0] for target in targets]
     assert shaded(fan_of(context, tank, ground_point(), draft=False, reverse=True).seen[0]) == [
         one.seen for one in backwards

@@ -14,6 +14,7 @@ from deadground.formats.native import dgmap
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
 from deadground.model.places import id_or_point
+from deadground.model.records import Point
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.text.lengths import format_number
@@ -48,13 +49,19 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json.dumps(_as_json(board, way), ensure_ascii=False, indent=2))
         return 0
-    show = board.scale.roughly
+    show = context.scale.roughly
     print(printable(f"{board.label_in_play(unit)}: {way.in_words(board)}."))
-    print(f"It is {show(way.length)} long, and costs {show(way.cost)} of movement.")
-    print("Through " + ", ".join(f"({format_number(x)}, {format_number(y)})" for x, y in way.points))
+    print(f"It is {show(context.distance(*way.points))} long, and costs {show(way.cost)} of movement.")
+    print("Through " + ", ".join(_place(context, at) for at in way.points))
     if arguments.output:
         print(f"Wrote {arguments.output}")
     return 0
+
+
+def _place(context: RulesContext, at: Point) -> str:
+    if grid := context.grid:
+        return grid.name(grid.cell_at(at))
+    return f"({format_number(at[0])}, {format_number(at[1])})"
 
 
 def _as_json(board: Board, way: Way) -> dict[str, object]:

@@ -16,7 +16,7 @@ import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
-from deadground.arrays import Bools, Floats, Ints
+from deadground.arrays import Bools, Floats, Ints, Values
 from deadground.errors import MapError
 from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bounds, prepared
@@ -68,8 +68,8 @@ class Grid(ABC):
         """The columns and rows of centres on the lattice."""
 
     @abstractmethod
-    def steps(self, cells: ArrayLike, others: ArrayLike, diagonal: float = 1) -> Ints:
-        """The fewest steps between cells. On squares a diagonal one counts `diagonal`, rounded up in sum."""
+    def _steps(self, cells: ArrayLike, others: ArrayLike, diagonal: float) -> Values:
+        """Before rounding."""
 
     @abstractmethod
     def name(self, cell: Cell) -> str:
@@ -89,6 +89,14 @@ class Grid(ABC):
     @abstractmethod
     def spelled(self, text: str) -> Cell | None:
         """The cell that has this name, on the table or not. None if it does not look like a name."""
+
+    def steps(self, cells: ArrayLike, others: ArrayLike, diagonal: float = 1) -> Ints:
+        """The fewest steps between cells. On squares a diagonal one counts `diagonal`, rounded up in sum."""
+        return np.asarray(np.ceil(self._steps(cells, others, diagonal) - TOLERANCE), np.intp)
+
+    def steps_along(self, cells: Ints, diagonal: float) -> int:
+        """From each to the next, rounded up only once."""
+        return math.ceil(float(self._steps(cells[:-1], cells[1:], diagonal).sum()) - TOLERANCE)
 
     def cell_at(self, point: ArrayLike) -> Cell:
         column, row = self.cells_at(point).tolist()
@@ -167,6 +175,9 @@ class Grid(ABC):
             (column >= 0) & (column < columns) & (row >= 0) & (row < rows), column * rows + row, -1
         )
 
+    def area_of(self, cells: ArrayLike) -> BaseGeometry:
+        return shapely.union_all(shapely.polygons(self.corners(cells)))
+
     def within(self, bounds: Bounds) -> Ints:
         """The cells on the table that may have ground in these bounds."""
         first, last = np.clip(np.add(self.cells_at([bounds[:2], bounds[2:]]), [[-1], [2]]), 0, self.shape)
@@ -235,12 +246,11 @@ class Squares(Grid):
     def _cell_of(self, x: Ints, y: Ints) -> tuple[Ints, Ints]:
         return x >> 1, y >> 1
 
-    def steps(self, cells: ArrayLike, others: ArrayLike, diagonal: float = 1) -> Ints:
+    def _steps(self, cells: ArrayLike, others: ArrayLike, diagonal: float) -> Values:
         apart = np.abs(np.subtract(cells, others))
         slanting = apart.min(axis=-1)
         # Two straight steps stand in for a dearer diagonal one.
-        total = apart.max(axis=-1) + slanting * (min(diagonal, 2) - 1)
-        return np.asarray(np.ceil(total - TOLERANCE), np.intp)
+        return np.asarray(apart.max(axis=-1) + slanting * (min(diagonal, 2) - 1))
 
     def name(self, cell: Cell) -> str:
         return self.column_name(cell[0]) + self.row_name(cell[1])
@@ -312,7 +322,7 @@ class Hexes(Grid):
     def _cell_of(self, x: Ints, y: Ints) -> tuple[Ints, Ints]:
         return x // 3, y >> 1
 
-    def steps(self, cells: ArrayLike, others: ArrayLike, diagonal: float = 1) -> Ints:
+    def _steps(self, cells: ArrayLike, others: ArrayLike, diagonal: float) -> Values:
         apart = np.abs(self.on_lattice(cells) - self.on_lattice(others))
         columns = apart[..., 0] // 3
         half_rows = apart[..., 1]

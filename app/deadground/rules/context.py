@@ -1,6 +1,5 @@
 """A map under one rule set: where every question starts."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
@@ -14,6 +13,7 @@ from deadground.model.changes import MapChange
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import as_ring
 from deadground.model.records import Point
+from deadground.model.turns.paths import length_of
 from deadground.model.turns.timeline import Timeline
 from deadground.rules.facts.ends import End, Footings, Sightlines, along_line
 from deadground.rules.facts.measure import base_reach, range_scale
@@ -96,12 +96,11 @@ class RulesContext:
             moved[row] = units[row].replace(at=at)
         return moved
 
-    def distance(self, start: Point, end: Point) -> float:
-        """As the rules measure it between two points."""
+    def distance(self, *path: Point) -> float:
+        """As the rules measure it, from the first point to the last by way of the rest."""
         if not (grid := self.grid):
-            return math.dist(start, end)
-        steps = grid.steps(grid.cell_at(start), grid.cell_at(end), self.parameters["measure.diagonal"])
-        return int(steps) * grid.across
+            return length_of(path)
+        return grid.steps_along(grid.cells_at(path), self.parameters["measure.diagonal"]) * grid.across
 
     def steps_from(self, point: Point) -> Ints:
         """To each of the grid's `all_cells`."""

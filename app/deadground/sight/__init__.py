@@ -40,7 +40,14 @@ strips into a `Region`: closed rings, with `points` of shape (n, 2).
 
 from deadground.sight.batches import in_batches, require_modest
 from deadground.sight.casting import Cutter, cast, cast_fans, cast_segments
-from deadground.sight.cells import Crossed, borders_along, cells_between, region_of_cells, shares_within
+from deadground.sight.cells import (
+    Crossed,
+    borders_along,
+    cells_between,
+    cells_stepped,
+    region_of_cells,
+    shares_within,
+)
 from deadground.sight.crossings import Crossings, Rays, meet
 from deadground.sight.edges import Edges, Viewpoint
 from deadground.sight.fans import DRAFT_RAYS, even_angles, sweep, to_table_edge
@@ -79,6 +86,7 @@ __all__ = [
     "cast_fans",
     "cast_segments",
     "cells_between",
+    "cells_stepped",
     "edges_of",
     "either",
     "even_angles",

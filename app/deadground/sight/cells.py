@@ -122,3 +122,11 @@ def region_of_cells(grid: Grid, chosen: Bools) -> Region:
             edge = after.pop(edge)
         order.append(first)
     return Region(grid.off_lattice(starts[order]), np.array(firsts))
+
+
+def cells_stepped(grid: Grid, start: Ints, end: Ints, side: int) -> Ints:
+    """The fewest steps that keep nearest the line between two cells, with both ends. `side` settles a tie."""
+    ends = grid.centres([start, end])
+    aside = (ends[1] - ends[0])[::-1] * (-side, side)
+    steps = int(grid.steps(start, end))
+    return grid.cells_at(np.linspace(ends[0], ends[1], steps + 1) + aside / (1000 * max(steps, 1) ** 2))

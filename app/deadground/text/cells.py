@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from deadground.limits import TOLERANCE
 from deadground.text.lengths import LengthUnit, Scale, format_number
 
 
@@ -19,11 +20,15 @@ class CellScale(Scale):
         number = format_number(metres / self.across)
         return f"{number} {self.nouns[number != '1']}"
 
+    def closely(self, metres: float) -> str:
+        """In whole cells, since a range of 7.5 reaches only 7."""
+        return self.show((metres + TOLERANCE) // self.across * self.across)
+
     def aloud(self, metres: float) -> str:
-        return self.show(metres)
+        return self.closely(metres)
 
     def for_play(self, metres: float) -> str:
-        return self.show(metres)
+        return self.closely(metres)
 
     def read(self, text: str, unit: LengthUnit | None = None) -> float:
         """A bare number counts cells, unless `unit` says otherwise."""

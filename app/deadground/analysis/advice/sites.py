@@ -127,7 +127,8 @@ class Sites:
 
     def add(self, points: Floats, progress: Progress = quietly) -> None:
         """More places. Those where it cannot stand are left out."""
-        points = np.unique(points.round(4), axis=0)
+        grid = self._question.context.grid
+        points = np.unique(grid.centred(points) if grid else points.round(4), axis=0)
         points = points[covers_xy(self._ground.buffer(1e-4), *points.T)]
         if not len(points):
             return

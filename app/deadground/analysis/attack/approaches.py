@@ -7,8 +7,9 @@ from typing import NamedTuple
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.attack.setting import Force, Mover, Setting, remembered
+from deadground.analysis.movement.destinations import Destination
 from deadground.analysis.movement.forecast import Forecast, Outlook
-from deadground.analysis.movement.routing import USUAL_CAUTION, Destination, Ground, WayFinder, ground_for
+from deadground.analysis.movement.routing import USUAL_CAUTION, Ground, WayFinder, ground_for
 from deadground.analysis.movement.shadows import watched_ground
 from deadground.analysis.movement.ways import Way, judged, unjudged
 from deadground.caching import cached_property

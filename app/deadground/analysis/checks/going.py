@@ -36,7 +36,7 @@ def cannot_stand(survey: Survey) -> Iterator[Finding]:
 def faulty_moves(survey: Survey) -> Iterator[Finding]:
     """For each unit, the first move that is too far, and the first that is barred, or else a barred route."""
     timeline = Timeline.of(survey.game)
-    show = survey.board.scale.show
+    show = survey.context.scale.show
     first: dict[tuple[str, str], Finding] = {}
 
     def barred(unit: Unit, barrier: tuple[Obstacle, Point], when: str) -> None:
@@ -52,10 +52,9 @@ def faulty_moves(survey: Survey) -> Iterator[Finding]:
             if trail.barrier:
                 barred(unit, trail.barrier, f"on turn {number}")
             if trail.is_too_far:
-                going = f" counts as {show(trail.cost)}" if show(trail.cost) != show(trail.length) else ""
-                lengths = (
-                    f"{show(trail.length)} on turn {number}{going}, with a move of {show(unit.move or 0)}"
-                )
+                length = show(survey.context.distance(*trail.path))
+                going = f" counts as {show(trail.cost)}" if show(trail.cost) != length else ""
+                lengths = f"{length} on turn {number}{going}, with a move of {show(unit.move or 0)}"
                 finding = Finding("moved-too-far", f"{unit.label}: {lengths}.", (unit.id,), spot=unit.at)
                 first.setdefault(("far", unit.id), finding)
     for unit in survey.board.units:

@@ -7,8 +7,10 @@ from itertools import chain, combinations
 import numpy as np
 import shapely
 
+from deadground.analysis.movement.cells import CellWayFinder
+from deadground.analysis.movement.destinations import Destination
 from deadground.analysis.movement.halts import Halt, halts_on
-from deadground.analysis.movement.routing import Destination, Ground, WayFinder
+from deadground.analysis.movement.routing import Ground, WayFinder
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.edits.squads import heading_of
@@ -41,7 +43,7 @@ def following(
     places = [unit.at for unit in followers]
     track = [leader.at]
     heading = heading_of(group)
-    wheels = any(unit.type != "infantry" for unit in group)
+    wheels = not context.grid and any(unit.type != "infantry" for unit in group)
     for step, halt in enumerate(chain(halts, [*halts[-1:]] * _MOST_TURNS_CLOSING_UP)):
         was = track[-1]
         corners = halt.via if step < len(halts) else ()
@@ -100,7 +102,11 @@ def _one_move(
     if going.barrier_on(path) or going.meter(path).total > length_of(path) + _HAIR:
         window = shapely.MultiPoint([unit.at, aim, *track]).buffer(4 * going.clearance + move / 4).bounds
         try:
-            finder = WayFinder(Ground(going, unit, window=window, nodes=_NODES), 0)
+            finder = (
+                CellWayFinder(going.cells, unit)
+                if going.cells
+                else WayFinder(Ground(going, unit, window=window, nodes=_NODES), 0)
+            )
             path = finder.path_to(Destination(shapely.Point(aim), "its place"))
         except MapError:
             return unit.at, unit.at

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from deadground.limits import MAX_TURNS, TOLERANCE
 from deadground.model.board import Board
 from deadground.model.edits.transforms import centre_of
@@ -78,13 +80,35 @@ def halting_places(meter: Meter, pace: float, climb: float = 0) -> Iterator[floa
     yield float(meter.along[-1])
 
 
+def spent_after(spent: float, cost: float, pace: float) -> float:
+    """After one more step into a cell. What is left of a move that cannot pay for the step is lost.
+
+    A step that costs more than a move takes a turn.
+    """
+    turn_ends = math.ceil(spent / pace - TOLERANCE) * pace
+    return spent + cost if spent + cost <= turn_ends + pace * TOLERANCE else turn_ends + min(cost, pace)
+
+
+def halting_cells(meter: Meter, pace: float, climb: float = 0) -> Iterator[float]:
+    """As `halting_places`, for a path of steps between cells."""
+    spent = climb
+    turns = 1
+    for along, cost in zip(meter.along[:-1].tolist(), np.diff(meter.cost).tolist(), strict=True):
+        spent = spent_after(spent, cost, pace)
+        while spent > pace * (turns + TOLERANCE):
+            turns += 1
+            yield along
+    yield float(meter.along[-1])
+
+
 def halts_on(going: Going, unit: Unit, pace: float, climb: float = 0) -> list[Halt]:
     """One for each turn, the last at the route's end. None if it would not get there within the limit."""
-    path = (unit.at, *unit.route)
+    path = going.walked((unit.at, *unit.route)) if unit.route else (unit.at,)
     behind = [0.0, *accumulate(math.dist(*leg) for leg in pairwise(path))]
     if not (behind[-1] and pace):
         return []
-    places = list(islice(halting_places(going.meter(path), pace, climb), MAX_TURNS + 1))
+    halting = halting_cells if going.cells else halting_places
+    places = list(islice(halting(going.meter(path), pace, climb), MAX_TURNS + 1))
     if len(places) > MAX_TURNS:
         return []
     halts = []

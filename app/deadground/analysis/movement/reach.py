@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from deadground.analysis.movement.cells import cells_reached
 from deadground.analysis.movement.network import Network
 from deadground.arrays import indices_of
 from deadground.model.forces.units import Unit
@@ -78,6 +79,9 @@ def reach_of(context: RulesContext, models: Sequence[Unit]) -> list[Reach]:
     drop = Floors(board).drop_of(model)
     level = model.elevation - drop
     going = going_for(context, model)
+    if cells := going.cells:
+        reached = [cells_reached(cells, one.at, board.move_of(one) - drop) for one in models]
+        return [Reach(level, cells.grid.area_of(np.concatenate(reached)) & shapely.box(*board.bounds))]
     steps = ((one, going.step_clear(one.at)) for one in models)
     starts = [
         (at, left) for one, at in steps if at and (left := board.move_of(one) - math.dist(one.at, at)) > 0

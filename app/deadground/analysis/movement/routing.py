@@ -13,6 +13,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from deadground.analysis.movement.cells import CellWayFinder
+from deadground.analysis.movement.destinations import Destination, destination_of
 from deadground.analysis.movement.forecast import Forecast
 from deadground.analysis.movement.halts import pace_of
 from deadground.analysis.movement.network import Network
@@ -23,18 +25,14 @@ from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.arrays import Floats, Ints, indices_of
 from deadground.errors import MapError
 from deadground.limits import MAX_TURNS
-from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import Bounds, as_ring, covers_xy
 from deadground.model.records import Point, Ring
-from deadground.model.terrain.pieces import Piece
-from deadground.model.terrain.widths import width_of
 from deadground.rules.cache import ResultCache
 from deadground.rules.going.cost_map import CostMap, Patch
 from deadground.rules.going.floors import Floors
-from deadground.rules.going.going import Going, going_for, half_width
-from deadground.text.lengths import format_number
-from deadground.text.words import quoted, suggestion
+from deadground.rules.going.going import Going, going_for
+from deadground.text.words import quoted
 
 USUAL_CAUTION = 10.0
 MOST_CAUTION = 1_000_000
@@ -42,31 +40,6 @@ _NODES = 12_000
 # The search tells apart this many runs of like turns. Later ones count as the last of them.
 _MOST_STAGES = 8
 _DECIMALS = 6
-
-
-class Destination(NamedTuple):
-    """A point, or an area that the unit's centre is to reach. `words` name it."""
-
-    shape: BaseGeometry
-    words: str
-
-
-def destination_of(board: Board, to: str | Point, mover: Unit) -> Destination:
-    """A place, or the id of a unit, a group or a piece."""
-    if not isinstance(to, str):
-        return Destination(shapely.Point(to), f"({format_number(to[0])}, {format_number(to[1])})")
-    if isinstance(piece := board.find(to), Piece):
-        shape = (
-            piece.shape.buffer(max(width_of(piece) / 2, half_width(mover), 0.01))
-            if piece.is_line
-            else piece.shape
-        )
-        return Destination(shape, board.label_of(piece))
-    if to not in board.things and to not in board.members:
-        known = [*board.things, *board.members]
-        raise MapError(f"no unit or zone {quoted(to)}{suggestion(to, known)}")
-    nearest = min(board.units_named(to), key=lambda unit: math.dist(unit.at, mover.at))
-    return Destination(shapely.Point(nearest.at), nearest.label)
 
 
 class _Stage(NamedTuple):
@@ -107,20 +80,26 @@ class Ground:
 
 
 def ground_for(forecast: Forecast, unit: Unit, cache: ResultCache, progress: Progress = quietly) -> Ground:
+    return Ground(going_for(forecast.context, unit), unit, _watched(forecast, unit, cache, progress))
+
+
+def _watched(
+    forecast: Forecast, unit: Unit, cache: ResultCache, progress: Progress
+) -> list[tuple[BaseGeometry, float]]:
+    """The seen ground on each run of like turns, and what is spent by the end of the run."""
     board = forecast.context.board
     pace = pace_of(board, unit)
     # It is taken to walk no further than twice round the table.
     steps = math.ceil(min(4 * sum(board.size) / pace, MAX_TURNS)) if pace else 1
     runs = forecast.watches(unit, steps)[:_MOST_STAGES]
     climb = Floors(board).drop_of(unit)
-    watched = [
+    return [
         (
             cache.get(("watched", number), watch.key, partial(watched_ground, watch, cache)),
             step * pace - climb,
         )
         for number, (watch, step) in enumerate(tracked(runs, between(progress, 0, 0.7)))
     ]
-    return Ground(going_for(forecast.context, unit), unit, watched)
 
 
 class _Tree(NamedTuple):
@@ -289,10 +268,16 @@ def _nearest_in(area: BaseGeometry, points: Floats) -> Floats:
 
 def finder_for(
     forecast: Forecast, unit: Unit, caution: float, cache: ResultCache, progress: Progress = quietly
-) -> WayFinder:
+) -> WayFinder | CellWayFinder:
     """With the same cache, another destination or another caution costs far less than the first."""
     unit = unit.replace(route=())
     key = forecast.key, unit
+    if cells := going_for(forecast.context, unit).cells:
+        pace = pace_of(forecast.context.board, unit)
+        watched = partial(_watched, forecast, unit, cache, progress) if caution else list
+        return cache.get(
+            "finder", (key, caution), lambda: CellWayFinder(cells, unit, caution, watched(), pace)
+        )
 
     def ground() -> Ground:
         if not caution:

@@ -70,8 +70,10 @@ def _likeness(unit: Unit) -> Hashable:
 def _threat(context: RulesContext, models: list[Unit], target: Unit, places: int, draft: bool) -> Threat:
     radius = half_width(models[0])
     reaches = [reach for reach in reach_of(context, models) if not reach.area.is_empty]
-    # It may turn as it moves.
-    views = [_seen_in_range(context.any_facing, one, target) for one in models[:places]]
+    # It may turn as it moves. On a board of cells, its own is among those looked from.
+    views = (
+        [] if context.grid else [_seen_in_range(context.any_facing, one, target) for one in models[:places]]
+    )
     outline = sum(reach.area.length for reach in reaches)
     # Only the least width of a base is sure to fit wherever its centre can go.
     model = models[0].replace(base=None, radius=radius)
@@ -79,6 +81,8 @@ def _threat(context: RulesContext, models: list[Unit], target: Unit, places: int
         party = Party(model.replace(elevation=elevation), area)
         count = round(places * area.length / outline)
         views.append(seen_from_area(context, party, target, count, within=model.armament.range, draft=draft))
+    if context.grid:
+        return Threat(shapely.union_all([reach.area for reach in reaches]), shapely.union_all(views))
     bases = [shapely.Polygon(one.footprint) for one in models if half_width(one)]
     moves = shapely.union_all([*(reach.area.buffer(radius, quad_segs=4) for reach in reaches), *bases])
     return Threat(moves, shapely.union_all(views))

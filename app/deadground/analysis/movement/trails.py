@@ -43,6 +43,7 @@ def trail_of(context: RulesContext, move: Move) -> Trail:
     going = going_for(context, max(was, now, key=attrgetter("elevation")))
     floors = Floors(context.board)
     climb = abs(floors.drop_of(now) - floors.drop_of(was))
+    path = going.walked(path)
     cost = going.meter(path).total + climb
     return Trail(
         was, path, cost, now.move is not None and cost > now.move * _SPARE + 1e-3, going.barrier_on(path)

@@ -24,6 +24,7 @@ from deadground.model.turns.paths import length_of
 from deadground.rules.going.costs import Obstacle
 from deadground.rules.going.floors import Floors
 from deadground.rules.going.going import going_for
+from deadground.rules.rulesets import played_scale
 from deadground.rules.visibility import seen_along, spot_chance_along
 from deadground.text.lengths import counted
 from deadground.text.words import all_of, percent
@@ -122,7 +123,7 @@ class Way:
         """Such as "3 turns; seen for 120 m on turn 2, by Pak 40"."""
         if self.barrier:
             return f"Cannot pass {self.barrier[0].label}"
-        takes = counted(self.turns, "turn") if self.turns else board.scale.roughly(self.length)
+        takes = counted(self.turns, "turn") if self.turns else played_scale(board).roughly(self.length)
         return f"{takes}; {self.seen_in_words(board)}" if self.is_settled else takes
 
     def seen_in_words(self, board: Board) -> str:
@@ -133,8 +134,9 @@ class Way:
         names = self.names(board, seen.watchers)
         if len(names) > _MOST_NAMED:
             names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
-        how_far = board.scale.roughly(seen.seen)
-        how_far = "a moment" if how_far == board.scale.roughly(0) else how_far
+        show = played_scale(board).roughly
+        how_far = show(seen.seen)
+        how_far = "a moment" if how_far == show(0) else how_far
         if self.spot_chance is not None and self.spot_chance < 1:
             odds = f"{percent(self.spot_chance)} chance of being spotted"
             return f"in view for {how_far}{f' on {when}' if when else ''}, to {all_of(names)}: {odds}"
@@ -144,9 +146,9 @@ class Way:
 def unjudged(forecast: Forecast, unit: Unit) -> Way:
     """What the unit's route costs, before anyone has looked for it."""
     context = forecast.context
-    points = (unit.at, *(unit.route or [unit.at]))
-    length = length_of(points)
     going = going_for(context, unit)
+    points = going.walked((unit.at, *(unit.route or [unit.at])))
+    length = length_of(points)
     halts = halts_of(context, unit)
     barrier = going.barrier_on(points)
     if (

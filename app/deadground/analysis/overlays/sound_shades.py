@@ -4,7 +4,7 @@ from deadground.analysis.overlays.overlay import Shade
 from deadground.model.forces.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.part import Guide
-from deadground.rules.visibility import earshots
+from deadground.rules.visibility import earshots, rings_heard
 from deadground.text.lengths import counted
 
 
@@ -45,5 +45,5 @@ def sound_shades(context: RulesContext, unit: Unit, *, draft: bool, in_detail: b
 
 def sound_rings(context: RulesContext, unit: Unit) -> list[Guide]:
     source = next(iter(_sounds(context, unit).values()), None)
-    rings = context.sound.rings(source) if source and context.sound and not context.grid else ()
+    rings = rings_heard(context, source) if source else ()
     return [ring._replace(label=counted(n, "obstruction") if n else "") for n, ring in enumerate(rings)]

@@ -18,7 +18,7 @@ def threat_overlay(
     board = context.board
     threat = threat_of(context, units, target, cache, draft=draft)
     shoots = Region.of(threat.shoots)
-    show = board.scale.show
+    show = context.scale.show
     move = max(board.move_of(unit) for unit in units)
     longest = max(math.inf if unit.armament.range is None else unit.armament.range for unit in units)
     within = f", within {show(longest)}" if longest < math.inf else ""

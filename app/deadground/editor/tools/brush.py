@@ -115,7 +115,7 @@ class BrushStroke(EditDrag):
             return board.adding([paint.replace(points=as_ring(line.coords))])[0]
         grid = board.cells
         cells = grid.cells_at(self._points)
-        area = shapely.union_all(shapely.polygons(grid.corners(cells[grid.has(cells)])))
+        area = grid.area_of(cells[grid.has(cells)])
         if area.is_empty:
             return board
         if paint.is_contour:

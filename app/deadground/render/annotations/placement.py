@@ -15,6 +15,7 @@ from deadground.model.board import Board
 from deadground.model.diagrams.annotations import Annotation, Saying
 from deadground.model.forces.stand_ins import usual_unit
 from deadground.model.forces.units import Unit, ground_point
+from deadground.model.geometry import as_ring
 from deadground.model.records import Point
 from deadground.render.overlays.sight_lines import clear_for
 from deadground.render.theme import Theme
@@ -46,7 +47,7 @@ class PlacedAnnotation(NamedTuple):
         length = math.dist(*self.points)
         if not self.verdict or self.verdict.seen or not length:
             return 1
-        return min(clear_for(self.verdict) / length, 1)
+        return min(clear_for(self.verdict, length) / length, 1)
 
 
 def place_annotations(
@@ -63,6 +64,8 @@ def place_annotations(
             continue
         points = tuple(_place_of(board, at) if isinstance(at, str) else at for at in annotation.points)
         verdict = _verdict(context, annotation) if kind == "sight" else None
+        if verdict and context.grid:
+            points = as_ring(context.grid.centred(points))
         if verdict and verdict.line:
             points = tuple((x, y) for x, y in verdict.line)
         if kind == "dimension" and (
@@ -72,7 +75,7 @@ def place_annotations(
         if kind == "callout":
             label = annotation.letter or next(letters)
         else:
-            label = _label(board, theme, annotation, points, verdict) if annotation.label else ""
+            label = _label(context, theme, annotation, points, verdict) if annotation.label else ""
         unit = board.unit(annotation.unit_ids[0]) if kind == "ghost" else None
         rim = (
             _ring_core(context, annotation).buffer(annotation.radius, 64).exterior if kind == "ring" else None
@@ -118,15 +121,22 @@ def _verdict(context: RulesContext, sight: Annotation) -> Verdict | None:
 
 
 def _label(
-    board: Board, theme: Theme, annotation: Annotation, points: Sequence[Point], verdict: Verdict | None
+    context: RulesContext,
+    theme: Theme,
+    annotation: Annotation,
+    points: Sequence[Point],
+    verdict: Verdict | None,
 ) -> str:
+    board = context.board
     if annotation.kind == "name":
         return annotation.text or _name_of(board, annotation.unit_ids[0])
     if annotation.kind not in ("sight", "dimension", "ring"):
         return annotation.text
-    metres = annotation.radius if annotation.kind == "ring" else math.dist(*points)
+    metres = annotation.radius if annotation.kind == "ring" else context.distance(*points)
     metres = verdict.distance if verdict else metres
-    length = board.scale.show(metres, annotation.unit) if annotation.unit else board.scale.for_play(metres)
+    # A ring is round, which a range in cells is not.
+    scale = board.scale if annotation.kind == "ring" else context.scale
+    length = scale.show(metres, annotation.unit) if annotation.unit else scale.for_play(metres)
     says = usual_sayings(verdict) if annotation.says is None else annotation.says
     if not verdict:
         return ": ".join(filter(None, (annotation.text, length * ("range" in says))))

@@ -60,7 +60,7 @@ def paint_sight(
             paint_cross(painter, viewport, theme, viewport.to_view(stop))
 
 
-def clear_for(verdict: Verdict, length: float = 0) -> float:
+def clear_for(verdict: Verdict, length: float) -> float:
     """How far a line that fails is clear. `length` is its own, which a count of cells is not."""
     if verdict.reason != "range":
         return verdict.blocked_at or 0

@@ -21,6 +21,7 @@ from deadground.render.primitives.text import Lettering, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 from deadground.render.units.tokens import UnitShape, shape_of, side_style
+from deadground.rules.rulesets import played_grid, played_scale
 
 # In painter units at ink 1.
 MARKER_RADIUS = 11
@@ -149,7 +150,7 @@ def paint_trails(
 
 
 def trail_in_words(board: Board, trail: Trail) -> str:
-    moved = board.scale.for_play(trail.length)
+    moved = played_scale(board).show(trail.cost) if played_grid(board) else board.scale.for_play(trail.length)
     if trail.barrier:
         return f"Cannot pass {trail.barrier[0].label}"
     if trail.is_too_far and trail.cost > trail.length * 1.01:

@@ -159,11 +159,9 @@ class SideLayout:
         verdict = self._section.verdict
         if verdict.seen:
             return None
-        x = (
-            self.x_of(clear_for(verdict))
-            if clear_for(verdict) or verdict.blocked_at is not None
-            else self.line.x1()
-        )
+        section = self._section
+        clear = clear_for(verdict, math.dist(section.observer.at, section.target.at))
+        x = self.x_of(clear) if clear or verdict.blocked_at is not None else self.line.x1()
         if self._is_stopped_by_ground:
             is_under = (self.ground < self.line_at(self.xs)) & (self.xs > self.line.x1())
             x = float(self.xs[is_under.argmax()]) if is_under.any() else x

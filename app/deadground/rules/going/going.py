@@ -16,9 +16,10 @@ from deadground.errors import MapError
 from deadground.limits import MAX_CORNERS_IN_GOING
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import Bounds, multipolygon_of, polygons_of, prepared
-from deadground.model.records import Point
+from deadground.model.records import Point, Ring
 from deadground.model.terrain.pieces import Piece
 from deadground.rules.context import RulesContext
+from deadground.rules.going.cells import CellGoing
 from deadground.rules.going.cost_map import CostMap, Meter, Patch
 from deadground.rules.going.costs import Obstacle, obstacles_to
 
@@ -40,7 +41,11 @@ def half_width(unit: Unit) -> float:
 class Going:
     """Get one from `going_for`. Where pieces overlap the worst counts, but a road counts over the rest."""
 
-    def __init__(self, obstacles: Sequence[Obstacle], clearance: float, bounds: Bounds) -> None:
+    def __init__(
+        self, obstacles: Sequence[Obstacle], clearance: float, bounds: Bounds, cells: CellGoing | None = None
+    ) -> None:
+        """`cells` answers in its place where the grid is the board."""
+        self.cells = cells
         self.clearance = clearance
         self.bounds = bounds
         self._obstacles = obstacles
@@ -54,13 +59,21 @@ class Going:
     def quickest_near(self, places: BaseGeometry, metres: float) -> float:
         return min([1, *(one.cost for one in self._near(places, metres) if not one.is_crossed)])
 
+    def walked(self, path: Sequence[Point]) -> Ring:
+        """The way that a unit sent along the path goes: on a board of cells, from centre to centre."""
+        return self.cells.walked(path) if self.cells else tuple(path)
+
     def meter(self, path: Sequence[Point]) -> Meter:
         """What the path costs. What bars the way counts for nothing: ask `barrier_on`."""
+        if self.cells:
+            return self.cells.meter(path)
         near = self._near(shapely.LineString(path), 2 * HAIR)
         return CostMap(_paid_patches(near), 1).meter(np.array(path, float))
 
     def barrier_at(self, unit: Unit) -> Obstacle | None:
         """What keeps the unit from standing where it is."""
+        if self.cells:
+            return self.cells.barrier_at(unit)
         give = max(self.clearance * _OVERLAP, HAIR)
         if unit.round_radius is None:
             return self._barrier(shapely.Point(unit.at), shapely.Polygon(unit.footprint).buffer(-give), 0)
@@ -78,6 +91,8 @@ class Going:
 
     def barrier_on(self, path: Sequence[Point]) -> tuple[Obstacle, Point] | None:
         """The first thing that bars the path, and where. A base may leave or reach what it overlaps."""
+        if self.cells:
+            return self.cells.barrier_on(path)
         line = shapely.LineString(path)
         ends = shapely.MultiPoint([path[0], path[-1]])
         met = []
@@ -113,6 +128,8 @@ class Going:
 
     def free_ground(self, window: BaseGeometry) -> BaseGeometry:
         """Where in the window its centre may be."""
+        if self.cells:
+            return self.cells.free_ground(window)
         return self._free(self._near(window, self.clearance), window)
 
     def step_clear(self, at: Point) -> Point | None:
@@ -216,11 +233,15 @@ def going_for(context: RulesContext, unit: Unit) -> Going:
     """Like units share one, and so do turns that differ only in their smoke and light."""
     board = context.board
     mover = unit.type, unit.tags, unit.stature, half_width(unit), unit.elevation and (unit.elevation, unit.at)
-    key = mover, context.parameters, board.size, _lasting(board.terrain), context.surface
+    key = mover, context.parameters, board.size, context.grid, _lasting(board.terrain), context.surface
     for known, going in list(_recent):
         if known == key:
             return going
-    going = Going(obstacles_to(context, unit), half_width(unit), board.bounds)
+    obstacles = obstacles_to(context, unit)
+    cells = (
+        CellGoing(obstacles, context.grid, context.parameters["measure.diagonal"]) if context.grid else None
+    )
+    going = Going(obstacles, half_width(unit), board.bounds, cells)
     _recent.appendleft((key, going))
     return going
 

@@ -1,7 +1,7 @@
 """Every question about what is seen or heard. Import only from here.
 
 The answers agree with each other under every rule set, because this package alone knows whether a line
-runs between centres or between any parts of two bases. Each question takes a `RulesContext` first.
+runs between centres, cells or any parts of two bases. Each question takes a `RulesContext` first.
 
 | About | Ask |
 |---|---|
@@ -26,8 +26,9 @@ runs between centres or between any parts of two bases. Each question takes a `R
 True
 """
 
+from deadground.rules.visibility.cells.marks import CellMark
 from deadground.rules.visibility.fans import Fan
-from deadground.rules.visibility.hearing import earshots, heard_strips
+from deadground.rules.visibility.hearing import earshots, rings_heard
 from deadground.rules.visibility.moving.glimpses import Glimpse, glimpses
 from deadground.rules.visibility.pairs import (
     judge,
@@ -42,14 +43,15 @@ from deadground.rules.visibility.paths import seen_along
 from deadground.rules.visibility.points import cover_at, leeway_of, seen_by_any, sees, stand_in_for
 from deadground.rules.visibility.regions import fan_of, has_saw_teeth, on_table, seen_from_area, seen_regions
 from deadground.rules.visibility.rough import seen_by_many, seen_roughly, shares_seen
-from deadground.rules.visibility.search.lines import Segment, find_line, longest_line
-from deadground.rules.visibility.search.parties import Party
+from deadground.rules.visibility.search.lines import find_line, longest_line
+from deadground.rules.visibility.search.parties import Party, Segment
 from deadground.rules.visibility.sections import Section, Standing, section
 from deadground.rules.visibility.skyline import hidden_below
 from deadground.rules.visibility.spotting import best_rolls, spot_chance_along
 from deadground.rules.visibility.views import View
 
 __all__ = [
+    "CellMark",
     "Fan",
     "Glimpse",
     "Party",
@@ -64,7 +66,6 @@ __all__ = [
     "find_line",
     "glimpses",
     "has_saw_teeth",
-    "heard_strips",
     "hidden_below",
     "judge",
     "judge_all",
@@ -76,6 +77,7 @@ __all__ = [
     "measured_from",
     "on_table",
     "quick_observers",
+    "rings_heard",
     "section",
     "seen_along",
     "seen_by_any",

@@ -9,6 +9,7 @@ from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit, ground_point
 from deadground.model.terrain.types import Effect
 from deadground.rules.context import RulesContext
+from deadground.rules.part import Guide
 from deadground.rules.terrain_index import ON_SOUND
 from deadground.rules.visibility.fans import draft_rays
 from deadground.rules.visibility.judging import exact_lines
@@ -34,13 +35,18 @@ def earshots(
     """
     if context.grid:
         return [_heard_in_cells(context, source) for source in context.standing(sources)]
-    heard = heard_strips(context, sources, draft=draft)
+    heard = _heard_strips(context, sources, draft=draft)
     if smooth and (sound := context.sound):
         heard = [
             _smoothed(strips, source, context.board.size, sound.carry(source))
             for strips, source in zip(heard, sources, strict=True)
         ]
     return trace(heard, sources[0].at)
+
+
+def rings_heard(context: RulesContext, source: Unit) -> list[Guide]:
+    """How far it is heard past no obstruction, past one, and so on. A range in cells is no circle."""
+    return list(context.sound.rings(source)) if context.sound and not context.grid else []
 
 
 def _heard_in_cells(context: RulesContext, source: Unit) -> Region:
@@ -76,7 +82,7 @@ def _bearing_on_sound(context: RulesContext) -> Effect:
     return ON_SOUND | Effect.GROUND if is_topped else ON_SOUND
 
 
-def heard_strips(context: RulesContext, sources: Sequence[Unit], *, draft: bool) -> list[Strips]:
+def _heard_strips(context: RulesContext, sources: Sequence[Unit], *, draft: bool) -> list[Strips]:
     """`earshots`, ray by ray."""
     sound = context.sound
     origin = sources[0].at

@@ -23,6 +23,7 @@ from deadground.editor.widgets.messages import caption
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
+from deadground.model.geometry import as_ring, without_repeats
 from deadground.model.records import Point, Ring
 from deadground.render.overlays.painting import paint_overlay_labels, paint_way
 from deadground.render.primitives.pens import saved_state
@@ -45,7 +46,8 @@ class _Question(NamedTuple):
 
 def _found(question: _Question, job: Job) -> tuple[Forecast, Way | MapError]:
     """The way as a draft, since judging it takes longer than finding it."""
-    from deadground.analysis.movement.routing import destination_of, finder_for
+    from deadground.analysis.movement.destinations import destination_of
+    from deadground.analysis.movement.routing import finder_for
 
     board, outlook, avoided, unit, caution, to = question
     forecast = job.cache.get(
@@ -159,6 +161,8 @@ class RouteTool(OutlineTool):
         if not (unit and at) or self.points or self.gesture:
             return None
         to = self.canvas.tidy(at[0]), self.canvas.tidy(at[1])
+        if grid := self.document.context.grid:
+            to = grid.centre(grid.cell_at(at))
         caution = _CAUTIONS[self._caution.value()]
         return _Question(
             self.document.committed, self.view.outlook, self.view.options.avoided, unit, caution, to
@@ -222,6 +226,8 @@ class RouteTool(OutlineTool):
         return [unit.at, *super().drawn()] if unit and is_by_hand else []
 
     def make(self, points: Ring) -> None:
+        if grid := self.document.context.grid:
+            points = without_repeats(as_ring(grid.centred(points)), closed=False)
         self._commit(points[1:] if self._is_on_own_unit(points[0]) else points)
 
     def _commit(self, route: Ring) -> None:

@@ -29,7 +29,12 @@ def model_fields(units: list[Unit], context: RulesContext) -> Iterator[Field]:
         "In mm, such as 32, 60 x 35 oval, or 25 x 50 for frontage by depth",
     )
     yield plain_field(
-        "move", "Move", "length", default=lambda unit: board.move_of(unit), tip="How far it goes in a turn"
+        "move",
+        "Move",
+        "length",
+        default=lambda unit: board.move_of(unit),
+        tip="How far it goes in a turn",
+        scale=context.scale,
     )
     floors = Floors(board)
     upwards = height_scale(context.parameters, scale.unit)

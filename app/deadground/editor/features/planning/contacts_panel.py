@@ -124,7 +124,7 @@ class ContactsPanel(Panel):
         group = self._add_group(f"{title}: {contacts.count('seen')} in sight{heard}")
         for (name, words, pair), contact in zip(rows, contacts, strict=True):
             verdict = pair.verdict
-            distance = self.document.board.scale.roughly(verdict.distance)
+            distance = self.document.context.scale.roughly(verdict.distance)
             cover = capital(verdict.cover or "") if verdict.seen else ""
             texts = [name, words, distance, cover]
             tip = f"{capital(pair.observer.label)} to {pair.target.label}\n{headline(verdict)}"

@@ -176,9 +176,9 @@ class SightLinePanel(Panel):
             board = self.view.board
             ends = (line.observer.at, line.target.at)
             dots = [unit.at for unit in (line.observer, line.target) if board.find(unit.id) != unit]
-            paint_cell_marks(painter, viewport, self.view.theme, line)
+            paint_cell_marks(painter, viewport, self.view.theme, line.cells)
             paint_sight(painter, viewport, self.view.theme, ends, line.verdict, dots)
-            paint_hindrances(painter, viewport, self.view.theme, line)
+            paint_hindrances(painter, viewport, self.view.theme, line.cells, self.bench.canvas.labels)
             text = f"{self.document.context.scale.for_play(line.verdict.distance)} · {headline(line.verdict)}"
             size = label_size(viewport, text, size=_LABEL_SIZE, bold=True)
             places = places_beside([viewport.to_view(end).toTuple() for end in ends], size, (7,))

@@ -26,6 +26,7 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.hillshade import is_sloping
 from deadground.render.terrain.layers import terrain_layers
 from deadground.render.terrain.painted.subject import Subject
+from deadground.rules.rulesets import played_grid
 
 # In the screen's own pixels.
 TILE = 320
@@ -114,7 +115,14 @@ class _Sheet:
 
 def _shared_by_all(board: Board) -> tuple[object, ...]:
     """A slope's shading reaches to the next hill, wherever that is."""
-    marks = board.metres_per_inch, board.grid, board.grid_style, board.sides, board.side_ids
+    marks = (
+        board.metres_per_inch,
+        board.grid,
+        board.grid_style,
+        played_grid(board),
+        board.sides,
+        board.side_ids,
+    )
     if not is_sloping(board):
         return marks
     contours = tuple(piece for piece in board.terrain if piece.is_contour)

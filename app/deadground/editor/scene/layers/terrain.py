@@ -25,6 +25,7 @@ from deadground.render.terrain.hillshade import is_sloping
 from deadground.render.terrain.layers import shows_paint, terrain_layers
 from deadground.render.terrain.lit_ground import lit_ground
 from deadground.render.theme import Theme
+from deadground.rules.rulesets import played_grid
 
 # A map with more points than this is painted on a worker, and shows its last picture meanwhile.
 MOST_POINTS_AT_ONCE = 10_000
@@ -134,6 +135,7 @@ class TerrainItem(MapItem):
             board.size,
             board.grid,
             board.grid_style,
+            played_grid(board),
             board.backdrop,
             board.spot_heights,
             board.surveys,

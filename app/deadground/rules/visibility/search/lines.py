@@ -23,8 +23,7 @@ from deadground.rules.facts.measure import base_reach
 from deadground.rules.visibility.judging import is_any_part
 from deadground.rules.visibility.pairs import judge
 from deadground.rules.visibility.search.cells import line_between_cells
-from deadground.rules.visibility.search.parties import Party, between_points, line_ends
-from deadground.rules.visibility.search.parties import Segment as Segment
+from deadground.rules.visibility.search.parties import Party, Segment, between_points, line_ends
 from deadground.rules.visibility.search.proposals import Proposals
 from deadground.rules.visibility.search.summits import summits_in
 from deadground.rules.visibility.search.walls import sure_walls
