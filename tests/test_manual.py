@@ -152,6 +152,7 @@ def test_the_limits_page_gives_the_limits_in_force():
     assert shown == {
         "A map file, with its picture": limits.MAX_FILE_BYTES / 2**20,
         "A house-rules file": house_rules.MAX_BYTES / 2**10,
+        "A spotting table": limits.MAX_BANDS,
         "Nesting in either": limits.MAX_NESTING,
         "Points in a map": limits.MAX_POINTS,
         "Pieces of terrain": limits.MAX_PIECES,

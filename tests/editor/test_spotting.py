@@ -126,7 +126,12 @@ def test_the_referee_types_or_rolls_the_dice_and_a_side_sees_what_it_spotted(edi
 
 @pytest.mark.parametrize(
     ("observers", "house_rules"),
-    [(["post"], {}), (["post", "car"], {}), (["post"], {"ends.use": "any-part", "measure.use": "bases"})],
+    [
+        (["post"], {}),
+        (["post"], {"measure.use": "cells"}),
+        (["post", "car"], {}),
+        (["post"], {"ends.use": "any-part", "measure.use": "bases"}),
+    ],
 )
 def test_the_shade_of_each_place_is_the_roll_that_the_ruler_gives(observers, house_rules):
     context = RulesContext(deadground.load(MAPS / "gibbet-heath.dgmap").replace(house_rules=house_rules))

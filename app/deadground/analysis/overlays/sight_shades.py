@@ -13,7 +13,7 @@ from deadground.model.records import Point
 from deadground.rules.context import RulesContext
 from deadground.rules.part import Part
 from deadground.rules.visibility import Fan, fan_of
-from deadground.sight import Strips, trace
+from deadground.sight import Strips
 
 _LABEL_SPOTS = 24
 
@@ -39,7 +39,7 @@ def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
 
 def _by_roll(fan: Fan) -> Iterator[Shade]:
     bands = fan.roll_bands
-    regions = trace([band.strips for band in bands], fan.near.at)
+    regions = fan.outlines([band.strips for band in bands])
     for (roll, strips), region in zip(bands, regions, strict=True):
         yield roll_shade(fan.context, roll, region, _label_spots(strips, fan.near))
 

@@ -1,6 +1,6 @@
 """What one unit sees of the whole table: a fan of rays, judged by the same rules as a single look."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
@@ -151,6 +151,10 @@ class Fan:
 
     def outline(self, strips: Strips) -> Region:
         return trace([strips], self.near.at)[0]
+
+    def outlines(self, each: Sequence[Strips]) -> list[Region]:
+        """Quicker than one at a time."""
+        return trace(each, self.near.at)
 
     @cached_property
     def bounded_by(self) -> list[str]:

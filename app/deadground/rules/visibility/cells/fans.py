@@ -1,6 +1,6 @@
 """What one unit sees of a board of cells."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -105,6 +105,9 @@ class CellFan(Fan):
 
     def outline(self, strips: Strips) -> Region:
         return region_of_cells(self._grid, np.bincount(strips.ray, minlength=len(self._centres)) > 0)
+
+    def outlines(self, each: Sequence[Strips]) -> list[Region]:
+        return list(map(self.outline, each))
 
     @cached_property
     def bounded_by(self) -> list[str]:
