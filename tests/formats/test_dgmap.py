@@ -180,3 +180,24 @@ def test_a_map_that_lists_both_spellings_of_a_side_keeps_both():
     units = [{"side": side, "at": [1, 1]} for side in ("Red", "red")]
     board = make_board(sides=[{"id": "red"}, {"id": "Red"}], units=units)
     assert [unit.side for unit in board.units] == ["Red", "red"]
+
+
+def test_a_version_1_map_keeps_another_tool_s_data_under_a_name_that_is_now_ours():
+    fields = {
+        "ground": "Club hall, table 4",
+        "viewer": "Anyone",
+        "sides": [{"id": "blue", "role": "Away team"}],
+        "terrain_types": {"bog": {"going": "soft"}},
+        "units": [{"id": "a", "at": [1, 1], "searchlight": True}],
+        "turns": [{"rolls": [3, 4], "moves": {"a": {"searchlight": "off"}}}],
+    }
+    saved = json.loads(dgmap.to_text(make_board(**fields, version=1)))
+    assert (saved["ground_old"], saved["viewer_old"]) == ("Club hall, table 4", "Anyone")
+    assert saved["sides"] == [{"id": "blue", "role_old": "Away team"}]
+    assert saved["terrain_types"] == {"bog": {"going_old": "soft"}}
+    assert saved["units"][0]["searchlight_old"] is True
+    assert saved["turns"] == [{"rolls_old": [3, 4], "moves": {"a": {"searchlight_old": "off"}}}]
+    with pytest.raises(MapError, match="ground"):
+        make_board(**fields)
+    with pytest.raises(MapError, match='did you mean "attacker"'):
+        make_board(sides=[{"id": "blue", "role": "atacker"}], version=1)

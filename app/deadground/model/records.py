@@ -3,11 +3,12 @@
 import json
 import re
 import warnings
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from operator import itemgetter
+from types import MappingProxyType
 from typing import Annotated, Any, Self, get_args
 
 from pydantic import (
@@ -107,6 +108,20 @@ Ring = Annotated[
 ]
 
 
+# While an older map is read: by the name of a record, the fields that its version did not have.
+LATER_FIELDS: ContextVar[Mapping[str, Collection[str]]] = ContextVar(
+    "later fields", default=MappingProxyType({})
+)
+
+
+def _is_foreign(error: ErrorDetails, later: Collection[str]) -> bool:
+    """Whether a later field holds what another tool kept under that name, and not a slip in ours."""
+    if not error["loc"] or error["loc"][0] not in later:
+        return False
+    is_wrong_kind = error["type"].endswith("_type") or error["type"] == "value_error"
+    return len(error["loc"]) == 1 and is_wrong_kind and "did you mean" not in error["msg"]
+
+
 class Record(BaseModel):
     """An immutable value. It keeps the fields that this version does not know, to save them again."""
 
@@ -115,10 +130,20 @@ class Record(BaseModel):
     @model_validator(mode="wrap")
     @classmethod
     def _names_in_any_case(cls, given: Any, read: ModelWrapValidatorHandler[Self]) -> Self:
-        """A field named in another letter case is that field, unless its value shows it is another tool's."""
+        """A field named in another letter case is that field, unless its value shows it is another tool's.
+
+        Another tool's field whose name has since become ours is kept too, with `_old` after its name.
+        """
         if isinstance(given, dict) and (renamed := in_own_case(given, _field_names(cls))) is not given:
             with suppress(ValidationError):
                 return read(renamed)
+        later = LATER_FIELDS.get().get(cls.__name__, ())
+        if later and isinstance(given, dict) and not given.keys().isdisjoint(later):
+            try:
+                return read(given)
+            except ValidationError as error:
+                foreign = {one["loc"][0] for one in error.errors() if _is_foreign(one, later)}
+                given = {f"{name}_old" if name in foreign else name: value for name, value in given.items()}
         return read(given)
 
     def __eq__(self, other: object) -> bool:

@@ -10,6 +10,7 @@ from deadground.formats.files import PathLike, read_text, write_bytes
 from deadground.formats.jsontext import in_lines, parse_json, require_plain
 from deadground.formats.native.themes import with_theme_copies
 from deadground.formats.native.unit_pictures import with_pictures_held, with_pictures_named
+from deadground.formats.native.version_1 import reading_version
 from deadground.limits import MAX_FILE_BYTES, MAX_PIECES, MAX_POINTS, MAX_UNITS
 from deadground.model.board import Board
 from deadground.model.edits.side_spelling import with_one_spelling
@@ -80,7 +81,7 @@ def from_fields(document: object, types: Types | None = None) -> Board:
     require_plain(fields)
     if types and isinstance(own := fields.get("terrain_types", {}), dict):
         fields["terrain_types"] = {**own, **types}
-    with reading_cells(_cell_names(fields)):
+    with reading_cells(_cell_names(fields)), reading_version(document["version"]):
         board = with_cells_placed(Board.read(_with_ids(with_pictures_held(fields)), as_typed=fields))
     with located("rules"):
         rules = checked_id(board.rules)

@@ -65,6 +65,10 @@ class Turn(Record):
                 read = _Rings.read(rings)
                 unit = Unit.read({"id": name, "at": (0, 0), **rest})
             values = vars(unit) | {key: getattr(read, key) for key in rings}
+            renamed = {
+                key.removesuffix("_old"): key for key in (unit.model_extra or {}).keys() - fields.keys()
+            }
+            fields = {renamed.get(key, key): given for key, given in fields.items()}
             checked[name] = {field: values.get(field, given) for field, given in fields.items()}
         return checked
 
