@@ -10,12 +10,16 @@ import shapely
 
 import deadground
 from deadground import MapError
+from deadground.analysis.attack.approaches import quickest_ways
+from deadground.analysis.attack.setting import setting_of
 from deadground.analysis.movement.plans import planned
 from deadground.analysis.movement.threat import threat_of
 from deadground.analysis.movement.trails import trails_on
+from deadground.analysis.sampling.survey import Survey
 from deadground.model.forces.units import ground_point
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
+from tests.boards import box
 from tests.rules.test_cells import COLUMNS, ROWS, board_of, cell_piece, centre, outline
 
 RATES = {"bog": 3, "path": 0.5, "rock": math.inf}
@@ -134,3 +138,17 @@ def test_units_are_sited_on_the_centres_of_different_cells():
     assert np.allclose(board.cells.centred(places), places)
     assert len({*map(board.cells.cell_at, places), (2, 2)}) == 3
     assert any(deadground.look(sited, name, "e").seen for name in "ab")
+
+
+def test_an_attack_sets_out_from_the_best_cell_of_its_zone():
+    terrain = [
+        {"kind": "zone", "side": "blue", "points": box(0, 0, 200, 700)},
+        {"id": "goal", "kind": "zone", "points": box(800, 600, 900, 700)},
+        *(cell_piece("square", "rock", 4, row) for row in range(1, ROWS)),
+    ]
+    units = {"id": "a", "side": "blue", "at": "A7"}, {"id": "e", "side": "red", "at": "I7"}
+    sides = [{"id": "blue", "role": "attacker"}, {"id": "red", "role": "defender"}]
+    setting = setting_of(Survey(table("square", terrain, *units, sides=sides)))
+    [approach] = quickest_ways(setting, setting.attacker)
+    # Three squares to the gap in E1, and then four diagonal steps and two straight ones.
+    assert (approach.way.points[0], approach.way.cost) == ((150, 50), 300 + 600 + 200)

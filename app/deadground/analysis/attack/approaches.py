@@ -7,11 +7,14 @@ from typing import NamedTuple
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.attack.setting import Force, Mover, Setting, remembered
+from deadground.analysis.movement.cells import CellWayFinder
 from deadground.analysis.movement.destinations import Destination
 from deadground.analysis.movement.forecast import Forecast, Outlook
-from deadground.analysis.movement.routing import USUAL_CAUTION, Ground, WayFinder, ground_for
+from deadground.analysis.movement.halts import pace_of
+from deadground.analysis.movement.routing import USUAL_CAUTION, Ground, WayFinder, ground_for, watched_by_turn
 from deadground.analysis.movement.shadows import watched_ground
 from deadground.analysis.movement.ways import Way, judged, unjudged
+from deadground.analysis.progress import quietly
 from deadground.caching import cached_property
 from deadground.checkpoints import with_checkpoints
 from deadground.errors import MapError
@@ -52,7 +55,7 @@ class _Search:
         self._origin = self._going.free_ground(mover.origin)
         self._forecast = Forecast(context, Outlook(mover.delay))
         self._cache = ResultCache()
-        self._finders: dict[float, WayFinder] = {}
+        self._finders: dict[float, WayFinder | CellWayFinder] = {}
 
     @cached_property
     def _ground(self) -> Ground:
@@ -65,12 +68,20 @@ class _Search:
     def watched(self) -> BaseGeometry:
         return watched_ground(self._forecast.watch_on(1, self._mover.unit), self._cache)
 
+    def _finder(self, caution: float) -> WayFinder | CellWayFinder:
+        if not (cells := self._going.cells):
+            return WayFinder(self._ground, caution, self._origin)
+        unit = self._mover.unit
+        watched = watched_by_turn(self._forecast, unit, self._cache, quietly) if caution else []
+        pace = pace_of(self._forecast.context.board, unit)
+        return CellWayFinder(cells, unit, caution, watched, pace, self._origin)
+
     def path_to(self, objective: Piece, caution: float) -> Ring | None:
         area = self._setting.ground_of(objective)
         if not self._origin:
             return None
         if caution not in self._finders:
-            self._finders[caution] = WayFinder(self._ground, caution, self._origin)
+            self._finders[caution] = self._finder(caution)
         try:
             return self._finders[caution].path_to(Destination(area, objective.label))
         except MapError:

@@ -52,13 +52,19 @@ class CellWayFinder:
         caution: float = 0,
         watched: Sequence[tuple[BaseGeometry, float]] = (),
         pace: float = math.inf,
+        origin: BaseGeometry | None = None,
     ) -> None:
-        """`watched` has the seen ground on each run of turns, and what is spent by the end of the run."""
+        """`watched` has the seen ground on each run of turns, and what is spent by the end of the run.
+
+        With an `origin`, each way starts in the best cell of that area.
+        """
         self._going = going
         self._unit = unit
         grid = going.grid
         self._centres = grid.centres(grid.all_cells)
-        if (start := int(grid.numbers(grid.cell_at(unit.at)))) < 0:
+        self._origin = origin
+        starts = (self._cells_in(origin) if origin else grid.numbers([grid.cell_at(unit.at)])).tolist()
+        if -1 in starts:
             raise MapError(f"{unit.label} cannot move from where it stands")
         neighbours, costs = going.steps
         lengths = np.hypot(*(self._centres[neighbours] - self._centres[:, None]).T).T
@@ -72,7 +78,7 @@ class CellWayFinder:
         steps = [
             list(zip(*row, strict=True)) for row in zip(neighbours.tolist(), costs.tolist(), strict=True)
         ]
-        queue = [(0.0, 0.0, (start, 0), (start, 0))]
+        queue = [(0.0, 0.0, (start, 0), (start, 0)) for start in sorted(starts)]
         while queue:
             price, spent, state, before = heapq.heappop(queue)
             if state in self._before:
@@ -99,16 +105,21 @@ class CellWayFinder:
         chain = [min(found)[1]]
         while self._before[chain[-1]] != chain[-1]:
             chain.append(self._before[chain[-1]])
-        cells = [cell for cell, _ in reversed(chain[:-1])]
-        return unit.at, *(as_ring(self._centres[cells]) or [unit.at])
+        first, *rest = as_ring(self._centres[[cell for cell, _ in reversed(chain)]])
+        start = first if self._origin else unit.at
+        return start, *(rest or [start])
+
+    def _cells_in(self, area: BaseGeometry) -> Ints:
+        """Those whose centres are in it, or if none are, those that it overlaps."""
+        grid = self._going.grid
+        inside = indices_of(covers_xy(area, *self._centres.T))
+        return inside if len(inside) else grid.numbers(grid.overlapped(area))
 
     def _ends(self, destination: Destination) -> Ints:
-        """The cells whose centres are in an area, or if none are, those that it overlaps."""
         grid = self._going.grid
         shape = destination.shape
         if shape.area:
-            inside = indices_of(covers_xy(shape, *self._centres.T))
-            return inside if len(inside) else grid.numbers(grid.overlapped(shape))
+            return self._cells_in(shape)
         [at] = as_ring(shape.coords)
         if not grid.has(cell := grid.cell_at(at)):
             raise MapError(f"{destination.words} is off the table")

@@ -80,10 +80,10 @@ class Ground:
 
 
 def ground_for(forecast: Forecast, unit: Unit, cache: ResultCache, progress: Progress = quietly) -> Ground:
-    return Ground(going_for(forecast.context, unit), unit, _watched(forecast, unit, cache, progress))
+    return Ground(going_for(forecast.context, unit), unit, watched_by_turn(forecast, unit, cache, progress))
 
 
-def _watched(
+def watched_by_turn(
     forecast: Forecast, unit: Unit, cache: ResultCache, progress: Progress
 ) -> list[tuple[BaseGeometry, float]]:
     """The seen ground on each run of like turns, and what is spent by the end of the run."""
@@ -274,7 +274,7 @@ def finder_for(
     key = forecast.key, unit
     if cells := going_for(forecast.context, unit).cells:
         pace = pace_of(forecast.context.board, unit)
-        watched = partial(_watched, forecast, unit, cache, progress) if caution else list
+        watched = partial(watched_by_turn, forecast, unit, cache, progress) if caution else list
         return cache.get(
             "finder", (key, caution), lambda: CellWayFinder(cells, unit, caution, watched(), pace)
         )
