@@ -52,8 +52,18 @@ def table(rules, seed):
         for number in range(2)
     ]
     grid = {"grid": 20, "grid_style": ("hex", "square")[seed]} if rules == "hexes" else {}
+    # Short enough for the table to matter on so small a board.
+    house_rules = {"spotting.bands": [40, 100, 200, 320, 500]} if rules == "spotting" else {}
     return Survey(
-        make_board(size=[WIDTH, DEPTH], metres_per_inch=6, rules=rules, terrain=terrain, units=units, **grid)
+        make_board(
+            size=[WIDTH, DEPTH],
+            metres_per_inch=6,
+            rules=rules,
+            house_rules=house_rules,
+            terrain=terrain,
+            units=units,
+            **grid,
+        )
     )
 
 

@@ -114,3 +114,8 @@ def test_the_roll_is_at_the_best_odds_on_the_way_and_the_unit_then_stays_spotted
     assert not side_map(passing(MIDDLE, 6), "blue", 1).contact_markers
     assert known(passing(NEAR, None)) == [0, 1]
     assert attempts_on(ContactLog(passing(NEAR, None)), 1) == []
+
+
+def test_a_figure_with_a_table_of_its_own_shows_a_side_only_what_needs_no_roll():
+    board = game(start=MIDDLE)
+    assert not side_map(board.replace(house_rules={}), "blue", 0, board=board).enemies_of("blue")

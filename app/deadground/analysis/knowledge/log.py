@@ -60,13 +60,15 @@ class ContactLog:
         self._cache = cache or ResultCache()
         ground = game.terrain, game.terrain_types, game.spot_heights, game.surveys, game.size, game.grid
         self._ground = ground, game.rules, game.house_rules, game.metres_per_inch
-        self._has_dice = "spotting" in rule_set(game.rules, game.house_rules, game.metres_per_inch).parts
+        self._has_dice = _has_dice(game)
         # By side and then by turn, the enemies that it has in sight as that turn begins.
         self._spotted: dict[str, list[set[str]]] = {}
 
     def observations(self, side: str, turn: int, board: Board | None = None) -> Observations:
         """`board` stands in for that turn's map, as a figure's own version of it does."""
-        rolls = self._rolls_at_end(side, turn, board) if self._has_dice else None
+        rolls = (
+            self._rolls_at_end(side, turn, board) if self._has_dice or (board and _has_dice(board)) else None
+        )
         if board:
             return self._observe(side, turn, board, rolls)
         state = self.timeline.state
@@ -125,7 +127,7 @@ class ContactLog:
         return spotted[turn]
 
     def on_the_way(self, side: str, turn: int, board: Board | None = None) -> OnTheWay:
-        rolls = self._rolls(side, turn) if self._has_dice else None
+        rolls = self._rolls(side, turn) if self._has_dice or (board and _has_dice(board)) else None
         if board:
             return self._watch_moves(side, turn, board, rolls)
         key = self._moves_key(turn), rolls
@@ -161,6 +163,10 @@ class ContactLog:
         laid = filter(None, map(board.terrain.find, laid_by(self.game, turn)))
         pieces = (piece.id for piece in laid if piece.side != side and _is_seen(context, own, piece))
         return Observations(noticed, unseen_markers(context, noticed), frozenset(removed), frozenset(pieces))
+
+
+def _has_dice(board: Board) -> bool:
+    return "spotting" in rule_set(board.rules, board.house_rules, board.metres_per_inch).parts
 
 
 def laid_by(game: Board, turn: int) -> set[str]:

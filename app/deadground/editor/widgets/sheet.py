@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
     QAbstractItemView,
     QAbstractScrollArea,
     QApplication,
@@ -20,15 +21,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from deadground.editor.widgets.messages import plain_tip
 from deadground.limits import MAX_TEXT
+from deadground.text.words import some_of
 
 _WRONG = (QColor("#ffd9d2"), QColor("#7a1508"))
 _ROW_HEIGHT = 23
 _LEAST_WIDTH = 62
+_MOST_LISTED = 40
 
 
 class _Suggesting(QStyledItemDelegate):
-    def __init__(self, parent: QWidget, suggest: Callable[[int, int], Sequence[str]]) -> None:
+    def __init__(self, parent: QWidget, suggest: Callable[[int], Sequence[str]]) -> None:
         super().__init__(parent)
         self._suggest = suggest
 
@@ -37,15 +41,18 @@ class _Suggesting(QStyledItemDelegate):
     ) -> QWidget:
         editor = QLineEdit(parent, maxLength=MAX_TEXT)
         editor.setStyleSheet("padding: 0; border-radius: 0")
-        if words := self._suggest(index.row(), index.column()):
-            completer = QCompleter(list(words), editor)
+        if words := self._suggest(index.column()):
+            # In line, since a list that pops up swallows quick typing. A whole word must beat a longer one.
+            completer = QCompleter(sorted(words, key=len), editor)
+            completer.setCompletionMode(QCompleter.CompletionMode.InlineCompletion)
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
             editor.setCompleter(completer)
         return editor
 
 
 class SheetView(QTableWidget):
-    """It always has a blank row to type in. `pasted` carries the clipboard's text.
+    """It always has a blank row to type in. `pasted` carries the clipboard's text, and `suggest` gives
+    the words that suit a column.
 
     With `headings` its columns are fixed. With `labels` instead, its first row is its headings: those, then
     the user's own, with a blank column to type in.
@@ -57,13 +64,14 @@ class SheetView(QTableWidget):
     def __init__(
         self,
         name: str,
-        suggest: Callable[[int, int], Sequence[str]],
+        suggest: Callable[[int], Sequence[str]],
         *,
         headings: Sequence[str] = (),
         labels: Sequence[str] = (),
     ) -> None:
         super().__init__(0, len(headings))
         self._labels = labels
+        self._suggest = suggest
         self._wrong: tuple[int, int] | None = None
         self.setAccessibleName(name)
         self.setItemDelegate(_Suggesting(self, suggest))
@@ -111,6 +119,8 @@ class SheetView(QTableWidget):
         if item := self.item(row, column):
             return item
         self.setItem(row, column, item := QTableWidgetItem())
+        if (words := self._suggest(column)) and (row or not self._labels):
+            item.setToolTip(plain_tip(f"Such as {some_of(words, _MOST_LISTED)}"))
         if self._labels and column >= len(self._labels):
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
         if self._labels and not row:
@@ -154,11 +164,19 @@ class SheetView(QTableWidget):
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self._clear()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            # On to the start of the next row, and not to the dialog's OK.
-            self.setFocus()
-            self.setCurrentCell(min(self.currentRow() + 1, self.rowCount() - 1), 0)
+            # It never goes on to the dialog's OK.
+            if self.state() != QAbstractItemView.State.EditingState:
+                self._next_row()
         else:
             super().keyPressEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache:
+            self._next_row()
+
+    def _next_row(self) -> None:
+        self.setCurrentCell(min(self.currentRow() + 1, self.rowCount() - 1), 0)
 
     def _paste(self) -> None:
         self.pasted.emit(QApplication.clipboard().text())

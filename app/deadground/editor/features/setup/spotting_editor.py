@@ -41,7 +41,8 @@ from deadground.rules.spotting.table import USUAL_DICE, SpottingTable, kind_word
 from deadground.text.words import quoted, same_word, some_of
 
 _ROLLS_HELP = (
-    "Across the top, the length at which each band ends. Under it, the least roll, or auto. "
+    "A row is a target (foot, vehicles, a type or a tag) and where it is (open, cover, hull-down or a kind "
+    "of terrain). Across the top goes the far end of each band, and under it the least roll, or auto. "
     "A row may stop short, or hold one length, within which it is automatic."
 )
 _KINDS = ("foot", "vehicles", "any", *get_args(UnitType))
@@ -130,11 +131,11 @@ class SpottingEditor(QWidget):
         if unused := [quoted(tag) for tag in dict.fromkeys(tags) if not same_word(tag, self._tags)]:
             yield f"Taken as tags, which no unit has yet: {some_of(unused)}."
 
-    def _words_for_rolls(self, row: int, column: int) -> Sequence[str]:
+    def _words_for_rolls(self, column: int) -> Sequence[str]:
         areas = (kind for kind, one in self.board.types.items() if not one.is_line or one.role == "trench")
         return {0: [*_KINDS, *self._tags], 1: [*reversed(COVERS), *areas]}.get(column, ())
 
-    def _words_for_modifiers(self, row: int, column: int) -> Sequence[str]:
+    def _words_for_modifiers(self, column: int) -> Sequence[str]:
         of_units = (*_STATES, *_KINDS, *self._tags)
         words: dict[str, Sequence[str]] = {
             "target": of_units,
