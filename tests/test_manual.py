@@ -166,6 +166,8 @@ def test_the_limits_page_gives_the_limits_in_force():
         "Elements in a unit's SVG, counting each use": pictures.MAX_PICTURE_SHAPES,
         "Models in a group": limits.MAX_GROUP,
         "Terrain types of a map's own": limits.MAX_TERRAIN_TYPES,
+        "Flares and searchlights that shine at once": limits.MAX_LIGHTS,
+        "Cells of a grid that is the board": limits.MAX_CELLS,
         "Spot heights": limits.MAX_SPOT_HEIGHTS,
         "Surveys": limits.MAX_SURVEYS,
         "Heights in a survey": limits.MAX_SURVEYED_HEIGHTS,

@@ -149,6 +149,6 @@ def test_an_attack_sets_out_from_the_best_cell_of_its_zone():
     units = {"id": "a", "side": "blue", "at": "A7"}, {"id": "e", "side": "red", "at": "I7"}
     sides = [{"id": "blue", "role": "attacker"}, {"id": "red", "role": "defender"}]
     setting = setting_of(Survey(table("square", terrain, *units, sides=sides)))
-    [approach] = quickest_ways(setting, setting.attacker)
+    [approach] = (one for one in quickest_ways(setting, setting.attacker) if one.mover.troops == "foot")
     # Three squares to the gap in E1, and then four diagonal steps and two straight ones.
     assert (approach.way.points[0], approach.way.cost) == ((150, 50), 300 + 600 + 200)
