@@ -352,7 +352,7 @@ class SideView(StandingView):
                 )
                 words = self._words(REASON_WORDS[reason])
                 if label_size(self.viewport, words, size=_SMALL).width() < part.width():
-                    draw_label(painter, self.viewport, theme, part.center(), words, size=_SMALL, halo=False)
+                    draw_label(painter, self.viewport, theme, part.center(), words, size=_SMALL)
         if self._has_distances:
             scale = self.board.scale
             top = self._rows_top + _BAND * self._has_band

@@ -305,7 +305,7 @@ class SideLayout:
                 between & (self.xs >= min(self.x_of(verdict.blocked_at or 0), self.right - 1)),
                 line - _OVERLAP,
             )
-        if not self._is_stopped_by_ground:
+        if verdict.seen:
             self.ground = np.maximum(self.ground, _smoothed(line + _CLEARANCE))
         for end, model in enumerate(self.ends):
             if self._is_at_crest(end) or self._section.floors[end] <= self._grounds[-end] + 1e-6:
