@@ -99,8 +99,13 @@ class ContactLog:
 
         def work_out() -> Rolls:
             context = RulesContext(board or self.timeline.board(turn), rolls=rolls)
-            unspotted = set(context.board.units.places) - self._spotted_before(side, turn)
-            return rolls.with_spotted(spotted_on_the_way(context, self.timeline, side, turn, unspotted))
+            own = context.board.units_of(side)
+            possible, spotted = (
+                in_sight(noticed_by(one, own, ResultCache())) for one in (context.with_rolls(None), context)
+            )
+            return rolls.with_spotted(
+                spotted_on_the_way(context, self.timeline, side, turn, possible - spotted)
+            )
 
         if board:
             return work_out()
