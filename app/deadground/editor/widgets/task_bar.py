@@ -31,8 +31,6 @@ class TaskBar(QWidget):
         self._cancel.clicked.connect(self._cancel_shown)
         self.setLayout(hbox(self._doing, self._bar, self._cancel, margins=0))
         self._show()
-        # It keeps its height, or what lies above would shift whenever work began.
-        self.setFixedHeight(self._cancel.sizeHint().height())
         self._delay = single_shot(self, SHOW_AFTER_MS, self._show)
 
     def watch(self, task: Derived[Any]) -> None:

@@ -17,7 +17,6 @@ class RequirementsButton(QToolButton):
         self._checker = checker
         self.setAccessibleName("Requirements met")
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.setFixedHeight(checker.bench.task_bar.height())
         self.hide()
         self.clicked.connect(lambda: open_requirements())
         checker.changed.connect(self._refresh)
