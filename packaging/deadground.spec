@@ -34,6 +34,8 @@ data = [
     for package in ("deadground", "font_source_sans_pro", "rasterio")
     for file in collect_data_files(package, excludes=["**/tests/**"])
 ]
+# The icons' font is read without importing its package.
+data += collect_data_files("qtawesome", includes=["fonts/materialdesignicons6-*"])
 # The About box reads versions and licences from these.
 for name in ("deadground", *(library.package.name for library in libraries())):
     data += copy_metadata(name)

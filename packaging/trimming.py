@@ -14,10 +14,10 @@ UNUSED_MODULES = [
     *("readline", "tkinter", "setuptools", "pydoc_data", "PySide6.QtNetwork"),
     *("PIL.AvifImagePlugin", "PIL._avif", "PIL.ImageTk", "PIL._imagingtk", "PIL._imagingft"),
 ]
-# Qt's own words in other languages, and its plugins for networks and for screens with no desktop.
+# Qt's software OpenGL, its words in other languages, and its plugins for networks and for screens with no desktop.
 # The GTK theme would bring all of GTK; the desktop portal's gives the same file dialogs.
 _UNUSED = re.compile(
-    r"PySide6/(Qt/)?(translations/|plugins/("
+    r"PySide6/(Qt/)?(opengl32sw|translations/|plugins/("
     r"tls/|network|generic/|egldeviceintegrations/|platformthemes/libqgtk3|imageformats/(lib)?qpdf"
     r"|platforms/(lib)?q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc)))"
 )

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Hashable
 from functools import cache
-from importlib.util import find_spec
+from importlib.metadata import distribution
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
@@ -72,12 +72,9 @@ def _draw_switch(painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.
 @cache
 def _icon_font() -> tuple[str, dict[str, str]]:
     """Its family, and each icon's code. Importing QtAwesome for them would add a fifth to the start."""
-    package = find_spec("qtawesome")
-    assert package and package.origin
-    [font], [codes] = (
-        Path(package.origin).parent.glob(f"fonts/materialdesignicons6-*.{ending}")
-        for ending in ("ttf", "json")
-    )
+    fonts = Path(str(distribution("qtawesome").locate_file("qtawesome/fonts")))
+    [font] = fonts.glob("materialdesignicons6-*.ttf")
+    [codes] = fonts.glob("materialdesignicons6-*.json")
     return QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font)))[0], json.loads(
         codes.read_bytes()
     )
