@@ -11,10 +11,14 @@ if not exist "!editor!" (
     echo Extract the whole zip file first, then run this from the extracted folder.
     goto failed
 )
-reg add "%classes%\.dgmap" /ve /d "Deadground.Map" /f >nul || goto failed
-reg add "%classes%\Deadground.Map" /ve /d "Deadground map" /f >nul || goto failed
-reg add "%classes%\Deadground.Map\DefaultIcon" /ve /d "\"!editor!\",0" /f >nul || goto failed
-reg add "%classes%\Deadground.Map\shell\open\command" /ve /d "\"!editor!\" \"%%1\"" /f >nul || goto failed
+reg add "%classes%\.dgmap" /ve /d "Deadground.Map" /f >nul
+if errorlevel 1 goto failed
+reg add "%classes%\Deadground.Map" /ve /d "Deadground map" /f >nul
+if errorlevel 1 goto failed
+reg add "%classes%\Deadground.Map\DefaultIcon" /ve /d "\"!editor!\",0" /f >nul
+if errorlevel 1 goto failed
+reg add "%classes%\Deadground.Map\shell\open\command" /ve /d "\"!editor!\" \"%%1\"" /f >nul
+if errorlevel 1 goto failed
 echo A double click on a .dgmap file now opens it. If you move this folder, run this again.
 pause
 exit /b 0

@@ -9,6 +9,7 @@ from deadground.analysis.orders.resolving import resolved, with_last_turn_rolled
 from deadground.cli.options import add_map, add_output_map, add_rules, map_under_rules
 from deadground.cli.terminal import printable
 from deadground.errors import MapError, located
+from deadground.formats.file_names import expand_wildcards
 from deadground.formats.files import read_text
 from deadground.formats.native import dgmap
 from deadground.limits import MAX_ORDER_BYTES
@@ -40,7 +41,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     game = map_under_rules(arguments)
-    orders = _orders_in(game, arguments.files)
+    orders = _orders_in(game, expand_wildcards(arguments.files))
     with located(arguments.map):
         game, notes = resolved(game, orders)
     turn = len(game.turns)
