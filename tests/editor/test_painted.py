@@ -3,7 +3,7 @@
 import pytest
 
 from tests.boards import box
-from tests.editor.driver import CTRL, pick, push
+from tests.editor.driver import CTRL, named, pick, push
 from tests.render.export.exports import pixels
 
 WOODS = [
@@ -102,3 +102,16 @@ def test_the_ground_is_chosen_with_the_table(editor):
         editor.menu("Map", "Table and scale")
     assert editor.board.ground == "snow"
     assert patch(editor, screen(editor), (1800, 1200)).mean() > 200
+
+
+def test_the_table_view_is_draped_once_a_worker_has_painted_it(editor):
+    at_rest(editor)
+    editor.keys("Ctrl+2")
+    picture = named(editor.bench, "View of the table")
+    editor.qtbot.waitUntil(lambda: picture.shown is not None and picture.is_current)
+    editor.settle()
+    shown = pixels(picture.grab().toImage())[:, :, :3]
+    middle = shown[
+        len(shown) // 2 - 10 : len(shown) // 2 + 10, shown.shape[1] // 2 - 20 : shown.shape[1] // 2 + 20
+    ]
+    assert middle.std(axis=(0, 1)).min() > 1

@@ -202,3 +202,16 @@ def test_slivers_and_extreme_zooms_are_painted(scale):
     dots = [piece.checked(id=f"dot {piece.id}", points=[[1, 1]] * 3) for piece in board.terrain]
     viewport = Viewport(0.9, 0.9, scale, 120, 80)
     assert painted(board.replace(terrain=[*slivers, *dots]), viewport)[:2, :2].max() < 255
+
+
+def test_a_figure_s_own_snow_settles():
+    figure = page(table(), theme="painted", conditions={"snow": True}, **BARE)
+    image = QImage.fromData(content_of([figure], "png", Resolution(width=100)))
+    assert pixels(image)[10:40, 10:90, :3].mean() > 200
+
+
+def test_a_flare_lights_painted_ground_only_where_it_can_see():
+    flare = {"kind": "light", "points": box(100, 100, 900, 400), "source": [300, 250], "height": 5}
+    barn = {"kind": "building", "height": 20, "points": box(450, 200, 500, 300)}
+    light = painted(table(flare, barn), darkness=1).mean(axis=2)
+    assert light[95:105, 160:170].mean() > 1.3 * light[95:105, 280:290].mean()

@@ -148,7 +148,7 @@ class ViewPicture(QWidget):
             self._drape.clear()
             return None
         given = view.theme, hidden, window, self.width(), self.devicePixelRatioF()
-        key = given, board.replace(units=(), annotations=(), figures=()), board.side_ids
+        key = given, board.replace(units=(), annotations=(), figures=()), board.side_ids, board.units.shining
         if view.document.is_previewing:
             self._drape.expect(key)
         else:

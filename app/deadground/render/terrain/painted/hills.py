@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.arrays import Bools, Ints, indices_of
+from deadground.arrays import Bools, Ints, rows_of
 from deadground.checkpoints import checkpoint
 from deadground.model.records import Point
 from deadground.render.terrain.hillshade import sloping_ground
@@ -60,6 +60,8 @@ def _stepped(tile: Tile, contours: Pieces) -> Relief:
         return np.asarray(level.take(index) < above.take(piece))
 
     width = _bank_width(tile)
+    # Those that are all below the tile have no bank in it.
+    edges = rows_of(edges, above.take(edges.piece) > level.min())
     bank = along_lines(tile, edges, 0, width, is_below)
     left = 1 - ramp(bank.depth, 0, -width)
     # Gullies run down it.
@@ -119,15 +121,13 @@ def heights_of(tile: Tile, contour: float) -> Reals:
 def tint_hills(tile: Tile, relief: Relief) -> None:
     """High ground is drier and paler, hollows are lusher, and earth shows on the banks."""
     subject = tile.subject
-    index = indices_of(relief.levels != 0)
-    levels = relief.levels.take(index)
-    share = levels / (np.abs(levels) + 2.4)
+    share = relief.levels / (np.abs(relief.levels) + 2.4)
     if subject.theme.is_snowy:
-        tile.multiply(index, daylit(1 + 0.12 * share))
+        tile.colour *= daylit(1 + 0.12 * share)
     else:
         usual = subject.colour("ground")
         high, low = (subject.colour("hills", number) / usual - 1 for number in range(2))
-        tile.multiply(index, 1 + high * np.maximum(share, 0) - low * np.minimum(share, 0))
+        tile.colour *= 1 + high * np.maximum(share, 0) - low * np.minimum(share, 0)
     if bank := relief.bank:
         grain = tile.grain(bank.index)
         steep = ramp(bank.depth, -0.3 * _bank_width(tile), 0)
@@ -146,7 +146,6 @@ def tint_hills(tile: Tile, relief: Relief) -> None:
 
 
 def light_hills(tile: Tile, relief: Relief) -> None:
-    index = indices_of(relief.sun != 1)
-    sun = relief.sun.take(index)
+    sun = relief.sun
     # Snow is nearly white already.
-    tile.multiply(index, daylit(np.minimum(sun, 0.7 + 0.3 * sun) if tile.subject.theme.is_snowy else sun))
+    tile.colour *= daylit(np.minimum(sun, 0.7 + 0.3 * sun) if tile.subject.theme.is_snowy else sun)

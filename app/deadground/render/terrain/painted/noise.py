@@ -46,15 +46,21 @@ def luck_of(first: Ints | Reals, second: Ints | Reals | int = 0, salt: int = 0) 
 
 def resampled(grid: Reals, columns: Floats, rows: Floats) -> Reals:
     """The grid at those fractional columns and rows, interpolated. It wraps round."""
-    for axis, places in enumerate((rows, columns)):
-        whole = np.floor(places).astype(np.intp)
-        part = (places - whole).astype(np.float32)
-        near = grid.take(whole % grid.shape[axis], axis)
-        grid = grid.take((whole + 1) % grid.shape[axis], axis)
-        grid -= near
-        grid *= part if axis else part[:, None]
-        grid += near
-    return grid
+    above = np.floor(rows).astype(np.intp)
+    # Whole rows are quick to copy, so the columns are done first, on only the rows that are needed.
+    needed, row = np.unique(np.stack([above, above + 1]) % grid.shape[0], return_inverse=True)
+    left = np.floor(columns).astype(np.intp)
+    wide = _between(grid[needed], np.stack([left, left + 1]) % grid.shape[1], columns - left, 1)
+    return _between(wide, row.reshape(2, -1), (rows - above)[:, None], 0)
+
+
+def _between(grid: Reals, neighbours: Ints, share: Floats, axis: int) -> Reals:
+    near = grid.take(neighbours[0], axis)
+    values = grid.take(neighbours[1], axis)
+    values -= near
+    values *= share.astype(np.float32)
+    values += near
+    return np.asarray(values)
 
 
 def noise(xs: Floats, ys: Floats, wavelength: float) -> Reals:

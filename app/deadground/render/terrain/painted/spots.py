@@ -11,21 +11,29 @@ import numpy as np
 
 from deadground.arrays import Bools, Floats, Ints, expand, indices_of, rows_of
 from deadground.checkpoints import checkpoint
-from deadground.model.terrain.pieces import paths_of
 from deadground.render.primitives.spacing import legs_within, whole_numbers
 from deadground.render.terrain.painted.colours import SHADOW, ramp
 from deadground.render.terrain.painted.noise import Reals
 from deadground.render.terrain.painted.tile import Pieces, Tile
+from deadground.render.terrain.pieces import PreparedPiece
 
-_WORTH_THINNING = 40
+_CORNERS_OF_HOUSE = 4
 # How many distances are worked out in one go.
-_BATCH = 60_000
+_BATCH = 30_000
 # In model metres to a pixel.
-_COARSE = 0.6
+_COARSE = 0.42
 _NONE = np.iinfo(np.int64).max
 
 # Whether a piece counts at a pixel, given arrays of their numbers.
 Counts = Callable[[Ints, Ints], Bools]
+
+
+def _lines_of(piece: PreparedPiece, finest: float) -> list[Floats]:
+    terrain = piece.terrain
+    if len(terrain.points) > _CORNERS_OF_HOUSE or terrain.holes or terrain.is_line:
+        return piece.thinned(finest)
+    # A town has thousands of these, and they need no repair.
+    return piece.kept("ring", None, lambda: [np.array([*terrain.points, terrain.points[0]], float)])
 
 
 class Edges(NamedTuple):
@@ -38,14 +46,8 @@ class Edges(NamedTuple):
 
     @classmethod
     def of(cls, tile: Tile, pieces: Pieces) -> Self:
-        simple = iter(
-            paths_of([each.terrain for each in pieces if len(each.terrain.points) < _WORTH_THINNING])
-        )
         finest = 0.2 * tile.pixel * tile.subject.metre
-        paths = [
-            next(simple) if len(each.terrain.points) < _WORTH_THINNING else each.thinned(finest)
-            for each in pieces
-        ]
+        paths = [_lines_of(piece, finest) for piece in pieces]
         lines = [line for own in paths for line in own]
         counts = np.array([len(line) for line in lines], np.intp)
         points = np.concatenate([np.zeros((0, 2)), *lines]) / tile.subject.metre
@@ -106,10 +108,13 @@ def owners(tile: Tile, edges: Edges) -> Ints:
     piece = edges.piece[edge]
     order = np.lexsort((x, row, piece))
     ends = (np.ceil(x).clip(0, tile.width).astype(np.intp) + row * tile.width)[order]
-    span, index = expand(ends[::2], ends[1::2] - ends[::2])
-    owner = np.full(tile.width * tile.height, -1)
-    np.maximum.at(owner, index, piece[order[::2]][span])
-    return owner
+    # Hills lie many deep, so the owner is found for each run of pixels between ends.
+    cuts, numbers = np.unique(np.append(ends, (0, tile.width * tile.height)), return_inverse=True)
+    first, stop = numbers[:-2].reshape(-1, 2).T
+    span, run = expand(first, stop - first)
+    owner = np.full(len(cuts) - 1, -1)
+    np.maximum.at(owner, run, piece[order[::2]][span])
+    return owner.repeat(np.diff(cuts))
 
 
 def _nearest(tile: Tile, legs: Floats, reach: float, halves: Floats, counts: Counts | None) -> Ints:
@@ -144,17 +149,18 @@ def _nearest(tile: Tile, legs: Floats, reach: float, halves: Floats, counts: Cou
         x = x + np.arange(size[0], dtype=np.float32)
         y = y + np.arange(size[1], dtype=np.float32)[:, None]
         ahead = x * east + y * south
-        ahead -= np.minimum(np.maximum(ahead, 0), long)
+        ahead -= ahead.clip(0, long)
         aside = y * east - x * south
-        distance = np.sqrt(ahead * ahead + aside * aside) + short_by
-        near = indices_of(distance.ravel() < reach / tile.pixel)
-        which = near // square.size
-        index = (corner[part] @ (1, tile.width)).take(which) + square.take(near - which * square.size)
-        # Positive floats sort as their bits do, so one minimum finds both the distance and the leg.
-        keys = distance.take(near).view(np.int32).astype(np.int64) << 32 | whole[part].take(which)
+        ahead *= ahead
+        ahead += aside * aside
+        distance = np.sqrt(ahead) + short_by
+        index = (corner[part] @ (1, tile.width))[:, None, None] + square
+        is_near = distance < reach / tile.pixel
         if counts:
-            keys[~counts(piece[part].take(which), index)] = _NONE
-        np.minimum.at(found, index, keys)
+            is_near &= counts(piece[part, None, None], index)
+        # Positive floats sort as their bits do, so one minimum finds both the distance and the leg.
+        keys = distance.view(np.int32).astype(np.int64) << 32 | whole[part, None, None]
+        np.minimum.at(found, index[is_near], keys[is_near])
     return np.where(found == _NONE, -1, found & 0xFFFFFFFF)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage
 
-from deadground.arrays import Floats, Ints, expand, indices_of
+from deadground.arrays import Floats, Ints, expand, indices_of, rows_of
 from deadground.checkpoints import checkpoint
 from deadground.render.terrain.painted.colours import SUN, image_of, mix, ramp, rgb
 from deadground.render.terrain.painted.noise import Reals, blurred
@@ -17,8 +17,11 @@ from deadground.render.terrain.painted.plants import SPECIES, in_detail
 VARIANTS = 6
 _OVERHEAD = 90
 # Pixels to a plant's radius, at which its model is drawn. Other sizes are scaled from the next one up.
-_DRAWN_AT = (22, 56, 130, 230)
+# Their pictures have sizes that blur quickly.
+_DRAWN_AT = (22, 53, 94, 127, 226)
 _DETAILED_FROM = 100
+# Foliage that faces further from the eye than this is behind the rest.
+_FACING_AWAY = -0.45
 # How far a picture reaches from the plant's middle, in radii, which leaves room for its shadow.
 _REACH = 1.7
 _SHADOW_FALL = (0.3, 0.38)
@@ -76,7 +79,7 @@ class _Form(NamedTuple):
 def _scaled(plant: Plant, radius: int) -> QImage:
     # A tile may need dozens of pictures, so only a level view has the finest.
     sizes = _DRAWN_AT[:-1] if plant.tilt else _DRAWN_AT
-    drawn_at = next((size for size in sizes if size >= 1.4 * radius), sizes[-1])
+    drawn_at = next((size for size in sizes if size >= min(1.4 * radius, radius + 6)), sizes[-1])
     radius = min(radius, drawn_at)
     side = round(plant.box.width() * radius)
     return _coloured(plant, drawn_at).scaled(side, side, mode=Qt.TransformationMode.SmoothTransformation)
@@ -116,6 +119,7 @@ def _form(plant: Plant, radius: int) -> _Form:
     cosine = math.cos(math.radians(plant.tilt))
     # Rightward, downward and towards the eye.
     turn = np.array([[1, 0, 0], [0, sine, -cosine], [0, cosine, sine]])
+    balls = rows_of(balls, balls.facing @ turn[2] > _FACING_AWAY)
     centres = (balls.centre @ turn.T - (box.left(), box.top(), -10)) * radius
     ball, index, bulge = _nearest_balls(centres, balls.radius * radius, side)
     normal = bulge * (0.75 if species.is_soft else 0.45) + (balls.facing @ turn.T)[ball]

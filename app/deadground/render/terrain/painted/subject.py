@@ -122,7 +122,10 @@ class Subject:
         """Only those that are drawn, so that no gap gives away one that is not."""
         units = () if "units" in self.hidden else self.board.units
         least = max(_LEAST_CLEARING * self.metre, 0.16 * self.inch * self.metre)
-        return np.array([(*unit.at, max(*unit.base_size, 2 * least) / 2) for unit in units]).reshape(-1, 3)
+        radii = (max(unit.base_size) / 2 if unit.base else unit.radius for unit in units)
+        return np.array(
+            [(*unit.at, max(radius, least)) for unit, radius in zip(units, radii, strict=True)]
+        ).reshape(-1, 3)
 
     def _clearings(self, window: Bounds, plants: Floats) -> tuple[tuple[float, float, float], ...]:
         models = self._models
