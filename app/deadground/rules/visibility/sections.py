@@ -1,6 +1,5 @@
 """The side profile of a sight line."""
 
-import math
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from deadground.arrays import indices_of, some
+from deadground.arrays import some
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import towards
@@ -64,17 +63,6 @@ class Unseen(NamedTuple):
     reason: Failure
 
 
-class Shadow(NamedTuple):
-    """Where the target would be blocked. `slope` is that of the ray from the eye over what is in the way.
-
-    The ray may pass below the ground, where a rule other than the straight line hides the target.
-    """
-
-    start: float
-    end: float
-    slope: float
-
-
 @dataclass(frozen=True)
 class Section:
     """Distances run from the observer. `eye` and `aim` are the heights of the sight line's ends.
@@ -91,7 +79,6 @@ class Section:
     ground: list[GroundStep]
     standing: list[Standing]
     unseen: list[Unseen]
-    shadows: list[Shadow]
     # Where the line starts and which way it runs, and the heights of the two units' floors.
     origin: Point
     bearing: float
@@ -139,7 +126,6 @@ def section(context: RulesContext, observer: Unit, target: Unit, *, draft: bool 
         _ground(lines),
         _standing(lines),
         unseen,
-        _shadows(context, along, eye, unseen),
         origin,
         bearing,
         (judged.of(lines.observer.floor), judged.of(lines.target.floor)),
@@ -228,22 +214,6 @@ def _judged_between(
         if failure := _failure_of(verdict):
             runs_on = found and found[-1].reason == failure and start - found[-1].end <= _LEAST_PART
             found.append(Unseen(found.pop().start if runs_on else start, end, failure))
-    return found
-
-
-def _shadows(context: RulesContext, along: Sightlines, eye: float, unseen: list[Unseen]) -> list[Shadow]:
-    profile = along.profile
-    horizon = context.relief.horizon(along, np.asarray(eye))
-    found: list[Shadow] = []
-    for start, end, _ in (one for one in unseen if one.reason == "blocked"):
-        for span in indices_of(
-            (profile.end > start + TOLERANCE) & (profile.start < end - TOLERANCE)
-        ).tolist():
-            slope = horizon.item(span)
-            first = max(start, profile.start.item(span))
-            if found and found[-1].slope == slope and math.isclose(found[-1].end, first, abs_tol=1e-3):
-                first = found.pop().start
-            found.append(Shadow(first, min(end, profile.end.item(span)), slope))
     return found
 
 

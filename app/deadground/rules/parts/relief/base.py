@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from deadground.arrays import Floats, Values
+from deadground.arrays import Values
 from deadground.rules.facts.blockers import Blocker, Hits, first_blocks, hits_on
 from deadground.rules.facts.ends import End, Sightlines
-from deadground.rules.facts.obstacles import Obstacles, limited_horizon
+from deadground.rules.facts.obstacles import Obstacles
 from deadground.rules.part import JudgedLine, Part
 
 
@@ -21,10 +21,6 @@ class Relief(Part):
 
     def obstacles(self, lines: Sightlines, eye: Values) -> list[Obstacles]:
         return []
-
-    def horizon(self, lines: Sightlines, eye: Values) -> Floats:
-        """By span, the steepest slope from the eye to the top of what hides by a straight line."""
-        return limited_horizon(lines, self.obstacles(lines, eye), eye)
 
     def hits(self, lines: Sightlines) -> Iterable[Hits]:
         eye = lines.at_last_span(lines.near.height)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from deadground.arrays import Bools, Floats, Ints, Values, pick, some
+from deadground.arrays import Bools, Ints, Values, pick, some
 from deadground.model.forces.units import Unit
 from deadground.model.terrain.types import Effect
 from deadground.rules.facts import obstacles
@@ -20,7 +20,7 @@ from deadground.rules.facts.crests import (
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.facts.in_out import in_out_terrain
 from deadground.rules.facts.low_areas import head, low_areas
-from deadground.rules.facts.obstacles import Obstacles, clear_of, limited_horizon
+from deadground.rules.facts.obstacles import Obstacles, clear_of
 from deadground.rules.part import Failure, Margin
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.relief.dead_ground_chart import charted
@@ -74,9 +74,6 @@ class LevelsRelief(Relief):
         for group in groups:
             ray = lines.profile.ray[group.span]
             yield charted(group, pick(eye, ray), pick(aim, ray), self.parameters)
-
-    def horizon(self, lines: Sightlines, eye: Values) -> Floats:
-        return limited_horizon(lines, self._tall_and_low(lines, eye)[0], eye)
 
     def hits(self, lines: Sightlines) -> Iterable[Hits]:
         eye = lines.at_last_span(lines.near.height)
