@@ -1,12 +1,16 @@
 """A side's order of battle: its squads and single units, on the table or in reserve."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.text.lengths import format_number
 from deadground.text.words import spoken
+
+_NUMBERED = re.compile(r"(.*\S) +(#?)([0-9]{1,3})")
 
 
 class Formation(NamedTuple):
@@ -22,11 +26,17 @@ class Formation(NamedTuple):
 
     @property
     def make_up(self) -> str:
-        """Such as "4 × Infantry", with a line for each sort of member."""
-        counts = Counter(map(_sort_of, self.units))
+        """Such as "2 × Cromwell (AFV, gun)", with a line for each sort of member."""
+        counts = Counter(map(self._described, self.units))
         return "\n".join(
             f"{count} × {sort}" if len(self.units) > 1 else sort for sort, count in counts.items()
         )
+
+    def _described(self, unit: Unit) -> str:
+        """By its name too, without its number, unless that only repeats the formation's or its type."""
+        sort = _sort_of(unit)
+        name = _unnumbered(unit.name, [other.name for other in self.units])
+        return sort if name in ("", self.name, spoken(unit.type)) else f"{name} ({sort})"
 
     @property
     def notes(self) -> str:
@@ -37,6 +47,16 @@ class Formation(NamedTuple):
             for note, unit in reversed(noted.items())
             if note
         )
+
+
+def _unnumbered(name: str, fellows: Sequence[str]) -> str:
+    """A bare number is dropped only if it counts like members one by one, so "Pak 40" keeps its own."""
+    if not (found := _NUMBERED.fullmatch(name)):
+        return name
+    alike = [other for other in map(_NUMBERED.fullmatch, fellows) if other and other[1] == found[1]]
+    numbers = sorted(int(other[3]) for other in alike)
+    is_counted = len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    return found[1] if found[2] or is_counted else name
 
 
 def _sort_of(unit: Unit) -> str:

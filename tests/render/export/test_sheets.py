@@ -90,5 +90,5 @@ def test_a_pack_s_legend_leaves_no_terrain_out():
     kinds = ("woods", "forest", "building", "water", "field", "orchard", "rubble", "built-up")
     terrain = [{"kind": kind, "points": box(100 * n, 0, 100 * n + 80, 80)} for n, kind in enumerate(kinds)]
     board = yard(terrain=terrain)
-    words = [word for some in groups(pack_pages(board, "blue", PAPERS["a4"])[0]).values() for word in some]
+    words = [word for some in groups(pack_pages(board, "blue", PAPERS["a4"])[-1]).values() for word in some]
     assert {piece.type.name for piece in board.terrain} <= set(words)

@@ -11,10 +11,11 @@ from deadground.analysis.attack.approaches import Approach, quickest_ways
 from deadground.analysis.attack.defence import Defence, defence_of
 from deadground.analysis.attack.pictures import (
     Picture,
+    approach_picture,
     post_picture,
+    quickest_picture,
     reach_picture,
     uncovered_picture,
-    ways_picture,
 )
 from deadground.analysis.attack.setting import Mover, Setting, setting_of
 from deadground.analysis.progress import Progress, quietly
@@ -93,7 +94,7 @@ class Attack:
         return is_lost, Answer(
             title,
             words,
-            ways_picture(title, list(filter(None, ways.values()))),
+            quickest_picture(title, filter(None, ways.values())),
             (AttackRequirement(attack="defender-first", target=objective.id),),
             {"about": "race", "objective": objective.id} | {role: turns.get(role) for role in order},
         )
@@ -134,19 +135,18 @@ class Attack:
         )
         data |= {"turn": best.turn, "quickest_turn": min(quickest.turn, best.turn), "points": way.points}
         data |= {name: round(getattr(way, name), 1) for name in ("length", "cost", "exposed")}
-        return Answer(title, words + aside, ways_picture(title, [best], self.defence), requirements, data)
+        return Answer(title, words + aside, approach_picture(title, best, self.defence), requirements, data)
 
     def posts(self) -> Iterator[Answer]:
-        defence = self.defence
-        for number, post in enumerate(defence.posts, 1):
+        for number, post in enumerate(self.defence.posts):
             place = self.survey.place_words(post.unit.at)
             words = f"From {place} it sees {percent(post.share)} of the approaches"
-            if number > 1:
+            if number:
                 words += f", and adds {percent(post.gain)}"
             yield Answer(
-                f"Post {number}: {post.unit.label}" if self.setting.garrison else post.unit.label,
+                f"Post {post.letter}: {post.unit.label}" if self.setting.garrison else post.unit.label,
                 f"{words}.",
-                post_picture(defence, post),
+                post_picture(post),
                 (AttackRequirement(attack="no-commanding-post"),),
                 {"about": "post", "at": post.unit.at, "share": round(post.share, 4)},
             )

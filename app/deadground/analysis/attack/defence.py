@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,7 @@ _SURROUNDS = 6
 class Post(NamedTuple):
     """It sees `share` of the approaches, and `gain` that the posts before it do not."""
 
+    letter: str
     unit: Unit
     share: float
     gain: float
@@ -81,9 +83,10 @@ def _defence(setting: Setting, progress: Progress) -> Defence:
         return on_table(region, context.board.size)
 
     weights, views = _views(context, units, [ground])
+    ranked = _ranked(weights, views, _POSTS + _MORE_POSTS, is_in_order=not setting.garrison)
     posts = [
-        Post(units[number], float(weights[views[number]].sum()), gain, seen_by([units[number]]))
-        for number, gain in _ranked(weights, views, _POSTS + _MORE_POSTS, is_in_order=not setting.garrison)
+        Post(letter, units[number], float(weights[views[number]].sum()), gain, seen_by([units[number]]))
+        for letter, (number, gain) in zip(ascii_uppercase, ranked, strict=False)
     ]
     share = float(weights[views.any(axis=0)].sum())
     uncovered = multipolygon_of(ground.ground - seen_by(units)) if units else ground.ground
@@ -136,8 +139,8 @@ def _sited(
     weights, views = _views(context, found, watch)
     kept = [found[number] for number, gain in _ranked(weights, views, count) if gain >= _LEAST_GAIN]
     return [
-        unit.replace(id=f"post {number}", name=f"Post {number}")
-        for number, unit in enumerate(kept, len(before) + 1)
+        unit.replace(id=f"post {letter}", name=f"Post {letter}")
+        for letter, unit in zip(ascii_uppercase[len(before) :], kept, strict=False)
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from deadground.analysis.attack.answers import BY, Attack, among, exposed_percent
-from deadground.analysis.attack.pictures import Picture, post_picture, ways_picture
+from deadground.analysis.attack.pictures import Picture, post_picture, quickest_picture
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.scenario.checks import AttackDemand, AttackRequirement
@@ -61,7 +61,7 @@ def _reached(attack: Attack, requirement: AttackRequirement) -> Judgement:
     if not (found := attack.quickest(objective, requirement.by)):
         return _no_way(attack, requirement)
     words = f"The attacker's quickest way{BY[found.mover.troops]} arrives {attack.when(found.turn)}."
-    picture = ways_picture(f"The quickest way to {attack.label(objective)}", [found])
+    picture = quickest_picture(f"The quickest way to {attack.label(objective)}", [found])
     return Judgement(_is_in_time(attack, requirement, found.turn), words, picture)
 
 
@@ -105,9 +105,7 @@ def _no_commanding_post(attack: Attack, requirement: AttackRequirement) -> Judge
     best = max(attack.defence.posts, key=lambda post: post.share)
     place = attack.survey.place_words(best.unit.at)
     words = f"{best.unit.label}, at {place}, sees {percent(best.share)} of the approaches."
-    return Judgement(
-        round(100 * best.share, 6) <= requirement.share, words, post_picture(attack.defence, best)
-    )
+    return Judgement(round(100 * best.share, 6) <= requirement.share, words, post_picture(best))
 
 
 def _posts_cover(attack: Attack, requirement: AttackRequirement) -> Judgement:

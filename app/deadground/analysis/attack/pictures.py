@@ -1,6 +1,6 @@
 """What the map shows for one answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from shapely.geometry.base import BaseGeometry
@@ -8,19 +8,15 @@ from shapely.geometry.base import BaseGeometry
 from deadground.analysis.attack.approaches import Approach
 from deadground.analysis.attack.defence import Defence, Post
 from deadground.analysis.overlays.overlay import Overlay, Shade
-from deadground.model.records import Point
 from deadground.sight import Region
 
 
 class Picture(NamedTuple):
-    """An overlay, and the places of numbered posts."""
+    """An overlay, the posts that it marks, and ways that are shown for their speed alone."""
 
     overlay: Overlay
-    posts: tuple[tuple[int, Point], ...] = ()
-
-
-def _numbered(defence: Defence, posts: Sequence[Post]) -> tuple[tuple[int, Point], ...]:
-    return tuple((number, one.unit.at) for number, one in enumerate(defence.posts, 1) if one in posts)
+    posts: tuple[Post, ...] = ()
+    quickest: tuple[Approach, ...] = ()
 
 
 def _lit(seen: BaseGeometry, name: str, otherwise: str) -> tuple[Shade, ...]:
@@ -28,13 +24,15 @@ def _lit(seen: BaseGeometry, name: str, otherwise: str) -> tuple[Shade, ...]:
     return Shade("dead", otherwise, region, inverted=True), Shade("seen", name, region)
 
 
-def ways_picture(title: str, approaches: Sequence[Approach], defence: Defence | None = None) -> Picture:
-    """With a `defence`, over the ground on which its posts would see the first one's troops."""
-    routes = {str(number): one.way for number, one in enumerate(approaches) if one.way.length}
-    if not (defence and approaches):
-        return Picture(Overlay(title, routes=routes))
-    shades = _lit(defence.covered[approaches[0].mover.troops].watched, "Seen from a post", "Seen from none")
-    return Picture(Overlay(title, shades=shades, routes=routes), _numbered(defence, defence.posts))
+def quickest_picture(title: str, approaches: Iterable[Approach]) -> Picture:
+    return Picture(Overlay(title), quickest=tuple(one for one in approaches if one.way.length))
+
+
+def approach_picture(title: str, approach: Approach, defence: Defence) -> Picture:
+    """Over the ground on which the posts would see its troops."""
+    routes = {title: approach.way} if approach.way.length else {}
+    shades = _lit(defence.covered[approach.mover.troops].watched, "Seen from a post", "Seen from none")
+    return Picture(Overlay(title, shades=shades, routes=routes), defence.posts)
 
 
 def reach_picture(title: str, reached: BaseGeometry, objective: BaseGeometry) -> Picture:
@@ -43,11 +41,11 @@ def reach_picture(title: str, reached: BaseGeometry, objective: BaseGeometry) ->
     return Picture(Overlay(title, shades=(*shades, Shade("exposed", "The objective", Region.of(objective)))))
 
 
-def post_picture(defence: Defence, post: Post) -> Picture:
+def post_picture(post: Post) -> Picture:
     overlay = Overlay(post.unit.label, shades=_lit(post.seen, "Seen", "Out of sight"))
-    return Picture(overlay, _numbered(defence, [post]))
+    return Picture(overlay, (post,))
 
 
 def uncovered_picture(defence: Defence) -> Picture:
     shade = Shade("dead", "Approaches that no post covers", Region.of(defence.uncovered))
-    return Picture(Overlay("The best posts", shades=(shade,)), _numbered(defence, defence.posts))
+    return Picture(Overlay("The best posts", shades=(shade,)), defence.posts)

@@ -79,7 +79,7 @@ class MapLayers:
 
         board = staged.board
         marks = marks_of(staged.overlay)
-        if board.viewer and "grid" not in staged.hidden:
+        if board.viewer and not staged.hidden & {"grid", "references"}:
             yield "references", given(paint_references, board=board)
         yield (
             "annotations",

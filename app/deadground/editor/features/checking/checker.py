@@ -203,9 +203,11 @@ class Checker(QObject):
         follow(self.check, shown is self.check, self._scenario_key(), partial(check, fair=fair))
         follow(self.attack, shown is self.attack, self._attack_key(), answers_for)
         has_outcomes = shown is self.check or self.check.value
+        # The requirements of an attack share its searches, so they wait for those.
+        is_searching = shown is self.attack and not (self.attack.value or self.attack.error)
         follow(
             self.requirements,
-            self.board.must and not has_outcomes,
+            self.board.must and not (has_outcomes or is_searching),
             self._requirements_key(),
             check_requirements,
         )

@@ -93,7 +93,7 @@ class CheckLayers:
             entries = heat_entries(heat, theme)
         elif picture := checker.picture:
             title = picture.overlay.title
-            entries = picture_entries(viewport, theme, picture)
+            entries = picture_entries(viewport, checker.board, theme, picture)
         else:
             entries = [advantage_entry(checker.board, theme, one) for one in checker.shading]
         if entries:

@@ -45,7 +45,8 @@ def row_height(cells: Sequence[Cell]) -> float:
 class _Leaf:
     """What one page holds: figures, and over them the painting of each named layer."""
 
-    def __init__(self, footer: str) -> None:
+    def __init__(self, frame: Viewport, footer: str) -> None:
+        self.frame = frame
         self.footer = footer
         self.figures: list[tuple[Page, QPointF]] = []
         self.painting: dict[str, list[Paint]] = {}
@@ -57,21 +58,29 @@ class Flow:
     def __init__(self, paper: Millimetres, theme: Theme, footer: str = "") -> None:
         self.theme = theme
         self.layer = "text"
-        self._frame = Viewport(0, 0, 1, paper[0] / POINT_MM, paper[1] / POINT_MM, vector=True)
-        self.width = self._frame.width - 2 * MARGIN
+        self._paper = paper
         self.left = self.top = MARGIN
         self.ink = theme.colour("map.ink")
         self.faint = theme.colour("map.edge")
         self.accent = self.ink
-        self._leaves = [_Leaf(footer)]
+        self._leaves = [_Leaf(_frame_of(paper), footer)]
+
+    @property
+    def _frame(self) -> Viewport:
+        return self._leaves[-1].frame
+
+    @property
+    def width(self) -> float:
+        return self._frame.width - 2 * MARGIN
 
     @property
     def room(self) -> float:
         return self._frame.height - MARGIN - _FOOTER_ROOM * bool(self._leaves[-1].footer) - self.top
 
-    def turn(self, footer: str | None = None) -> None:
-        """Starts a page, with the same footer unless another is given."""
-        self._leaves.append(_Leaf(self._leaves[-1].footer if footer is None else footer))
+    def turn(self, footer: str | None = None, paper: Millimetres | None = None) -> None:
+        """Starts a page, with the same footer unless another is given. `paper` is for that page alone."""
+        footer = self._leaves[-1].footer if footer is None else footer
+        self._leaves.append(_Leaf(_frame_of(paper or self._paper), footer))
         self.top = MARGIN
 
     def need(self, height: float) -> None:
@@ -150,8 +159,8 @@ class Flow:
     def pages(self, title: str) -> list[Page]:
         return [
             Page(
-                self._frame.width,
-                self._frame.height,
+                leaf.frame.width,
+                leaf.frame.height,
                 POINT_MM,
                 self.theme.colour("map.page"),
                 partial(self._layers, leaf, f"{number} of {len(self._leaves)}"),
@@ -168,14 +177,19 @@ class Flow:
                 box = QRectF(at + layer.box.topLeft() * zoom, layer.box.size() * zoom)
                 yield layer._replace(paint=partial(_moved, layer.paint, 0, 0, zoom), box=box)
         for name, paints in leaf.painting.items():
-            yield PageLayer(name, partial(_paint_all, paints), self._frame.rect)
+            yield PageLayer(name, partial(_paint_all, paints), leaf.frame.rect)
         if leaf.footer:
+            width = leaf.frame.width - 2 * MARGIN
             folio = Lettering(number, _FOOTER_SIZE)
-            words = Lettering(leaf.footer, _FOOTER_SIZE).elided(self.width - folio.width - 10)
-            foot = self._frame.rect.translated(MARGIN, self._frame.height - MARGIN - 2)
-            yield PageLayer("footer", partial(_write, self._frame, words, self.faint), foot)
-            right = foot.translated(self.width - folio.width, 0)
-            yield PageLayer("page-number", partial(_write, self._frame, folio, self.faint), right)
+            words = Lettering(leaf.footer, _FOOTER_SIZE).elided(width - folio.width - 10)
+            foot = leaf.frame.rect.translated(MARGIN, leaf.frame.height - MARGIN - 2)
+            yield PageLayer("footer", partial(_write, leaf.frame, words, self.faint), foot)
+            right = foot.translated(width - folio.width, 0)
+            yield PageLayer("page-number", partial(_write, leaf.frame, folio, self.faint), right)
+
+
+def _frame_of(paper: Millimetres) -> Viewport:
+    return Viewport(0, 0, 1, paper[0] / POINT_MM, paper[1] / POINT_MM, vector=True)
 
 
 def _write(frame: Viewport, words: Lettering, colour: QColor, painter: QPainter) -> None:

@@ -1,11 +1,10 @@
 """The scenario pack: a PDF for each side with only what that side knows, and one for the referee."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
@@ -18,31 +17,34 @@ from deadground.analysis.sampling.survey import Survey
 from deadground.formats.file_names import is_device
 from deadground.model.board import Board
 from deadground.model.diagrams.figures import Figure
+from deadground.model.forces.sides import Role
 from deadground.model.ids import IdMaker
 from deadground.model.turns.timeline import turn_title
 from deadground.render.export.output import Resolution, left_out_in_words, write_pages
 from deadground.render.export.page import Page
-from deadground.render.export.sheets.flow import BODY, MARGIN, POINT_MM, Cell, Flow, row_height
-from deadground.render.export.sheets.paper import Millimetres, fitted
-from deadground.render.export.sheets.plan_numbers import plan_numbers
+from deadground.render.export.sheets.flow import BODY, MARGIN, Cell, Flow, row_height
+from deadground.render.export.sheets.pack_map import entry_in_words, write_map
+from deadground.render.export.sheets.paper import Millimetres
 from deadground.render.export.sheets.report import particulars
 from deadground.render.export.sheets.setup_sheet import objectives_of, write_setup
 from deadground.render.export.snapshot import ensure_application
-from deadground.render.export.staging import StagedFigure, stage
+from deadground.render.export.staging import stage
 from deadground.render.primitives.text import Lettering, wrapped
 from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.render.units.painting import paint_symbol
+from deadground.text.lengths import counted
 from deadground.text.words import spoken
 
 _REFEREE = "referee"
 # In points.
 _PROSE = 10
-_TALLEST_MAP = 450
 _BAND_PADDING = 10
 _SYMBOL = 26
 _SYMBOL_ZOOM = 0.5
 _MOST_TITLE_LINES = 3
 _LONGEST_STEM = 60
+# Shading would hide the terrain that the players have come to read.
+_LAYERS = ("sound", "contacts", "routes")
 
 
 class Pack(NamedTuple):
@@ -79,22 +81,24 @@ def pack_files(board: Board) -> dict[str | None, str]:
 def pack_pages(game: Board, side: str | None, paper: Millimetres) -> list[Page]:
     """For that side, or with None for the referee."""
     if side is None:
-        return _pages(game, game, None, paper)
-    return _pages(side_map(game, side), own_game(game, side), side, paper)
+        return _pages(game, game, None, game.first_side, paper)
+    return _pages(side_map(game, side), own_game(game, side), side, game.first_side, paper)
 
 
-def _pages(board: Board, forces: Board, side: str | None, paper: Millimetres) -> list[Page]:
+def _pages(
+    board: Board, forces: Board, side: str | None, first: str | None, paper: Millimetres
+) -> list[Page]:
     theme = load_theme(DEFAULT_THEME)
     briefing = board.briefing
     title = board.name or "Scenario"
     reader = "the referee" if side is None else board.side(side).name
     flow = Flow(paper, theme, " · ".join((title, f"For {reader} only", *board.attribution)))
     flow.accent = flow.ink if side is None else theme.legible(theme.side_colour(board, side))
-    staged = stage(board, Figure(name="pack", full_legend=True))
+    staged = stage(board, Figure(name="pack", full_legend=True, layers=_LAYERS))
 
     _write_band(flow, title, f"Briefing for {reader}")
     flow.paragraph(Lettering(particulars(Survey(staged.board)), BODY), flow.faint)
-    _write_map(flow, staged)
+    _write_table(flow, "The game", (0.2, 0.8), list(_game_rows(forces, side, first)))
     _write_prose(flow, "Situation", briefing.situation)
     if side is not None:
         _write_prose(flow, "Your orders", briefing.sides.get(side, ""))
@@ -103,10 +107,13 @@ def _pages(board: Board, forces: Board, side: str | None, paper: Millimetres) ->
     _write_prose(flow, "Special rules", briefing.special_rules)
     if side is None:
         _write_for_the_referee(flow, board)
-        flow.turn()
-        write_setup(flow, staged, "Set-up")
     else:
         _write_forces(flow, forces, side, "")
+    reserves = [one for each in forces.side_ids for one in formations_of(forces, each) if one.arrives]
+    write_map(flow, staged, reserves, paper)
+    if side is None:
+        flow.turn()
+        write_setup(flow, staged, "Set-up")
     return flow.pages(f"{title}: for {reader}")
 
 
@@ -125,10 +132,19 @@ def _write_band(flow: Flow, title: str, subtitle: str) -> None:
     flow.top += height + 4
 
 
-def _write_map(flow: Flow, staged: StagedFigure) -> None:
-    room = flow.width * POINT_MM, _TALLEST_MAP * POINT_MM
-    numbers = plan_numbers(staged, objectives_of(staged.board), fitted(staged, room).width)
-    flow.figure(fitted(replace(staged, annotations=[*staged.annotations, *numbers]), room))
+def _game_rows(board: Board, side: str | None, first: str | None) -> Iterator[tuple[str, str]]:
+    """A side is told whether it goes first, and not the name of an enemy that it may not have met."""
+    for role in get_args(Role):
+        names = ["You" if one == side else board.side(one).name for one in board.sides_as(role)]
+        if names:
+            yield spoken(role), ", ".join(names)
+    if turns := board.briefing.turns:
+        yield "Length", counted(turns, "turn")
+    if first is not None:
+        yield (
+            "Goes first",
+            board.side(first).name if side is None else "You" if first == side else "The enemy",
+        )
 
 
 def _write_prose(flow: Flow, title: str, text: str) -> None:
@@ -200,11 +216,15 @@ def _write_formations(flow: Flow, board: Board, formations: Sequence[Formation])
             if width
         ]
 
-    has_notes = any(one.notes for one in formations)
+    def notes(one: Formation) -> str:
+        entry = f"Enters at {entry_in_words(board, one)}." if one.arrives else ""
+        return "\n".join(filter(None, (entry, one.notes)))
+
+    has_notes = any(map(notes, formations))
     head = cells("Unit", "Made up of", "Notes" * has_notes, "Arrives", "Points", is_head=True)
     flow.row(head, ruled=False)
     for one in formations:
-        row = cells(one.name, one.make_up, one.notes, f"Turn {one.arrives}", points_text(one.points))
+        row = cells(one.name, one.make_up, notes(one), f"Turn {one.arrives}", points_text(one.points))
         if flow.room < row_height(row) + 4 and flow.room < 200:
             flow.turn()
             flow.row(head, ruled=False)

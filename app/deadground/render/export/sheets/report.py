@@ -216,7 +216,7 @@ def _write_attack(flow: Flow, board: Board, answers: Sequence[Answer]) -> None:
     width = (flow.width - _GUTTER) / 2
     frame = _frame(board, width, _TALLEST_HEAT, _ATTACK_SHRINK)
     height = frame.height * _ATTACK_SHRINK
-    pictured = [one for one in answers if one.picture.overlay.shades or one.picture.overlay.routes]
+    pictured = [one for one in answers if one.picture.overlay.shades or one.picture.quickest]
     flow.heading("Attack and defence", height + _ATTACK_CAPTIONS)
     for one in answers:
         if one not in pictured:
@@ -234,7 +234,7 @@ def _write_attack(flow: Flow, board: Board, answers: Sequence[Answer]) -> None:
             flow.draw(
                 partial(_paint_attack, frame, board, flow.theme, one.picture), left, top, _ATTACK_SHRINK
             )
-            entries = picture_entries(frame, flow.theme, one.picture)
+            entries = picture_entries(frame, board, flow.theme, one.picture)
             bottom = max(bottom, _write_key(flow, entries, left, top + height + 3, width))
         flow.top = bottom - 3
         cells = [Cell(Lettering(one.words, BODY - 0.5), width) for one in pair]

@@ -18,12 +18,24 @@ _NO_METADATA = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"/>'
 
 
 def pdf_of(pages: Sequence[Page], progress: Progress = quietly) -> bytes:
-    """All pages take a size that holds any of them."""
+    """All pages that lie the same way up take a size that holds any of them."""
+    largest = {
+        is_wide: _size_holding([page for page in pages if _is_wide(page) == is_wide])
+        for is_wide in set(map(_is_wide, pages))
+    }
+    sizes = [largest[_is_wide(page)] for page in pages]
+    return painted_pdf(pages[0].title, sizes[0], lambda writer: paint_pages(writer, pages, progress, sizes))
+
+
+def _is_wide(page: Page) -> bool:
+    return page.width > page.height
+
+
+def _size_holding(pages: Sequence[Page]) -> QPageSize:
     largest = map(max, zip(*(page.size_mm for page in pages), strict=True))
     # Qt's page sizes are whole points.
     points = QSizeF(*(round(mm / MM_PER_INCH * POINTS_PER_INCH) for mm in largest))
-    size = QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
-    return painted_pdf(pages[0].title, size, lambda writer: paint_pages(writer, pages, progress))
+    return QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
 
 
 def painted_pdf(title: str, size: QPageSize, paint: Callable[[QPdfWriter], None]) -> bytes:
@@ -43,11 +55,18 @@ def painted_pdf(title: str, size: QPageSize, paint: Callable[[QPdfWriter], None]
     return _DATE.sub(lambda date: b" " * len(date[0]), bytes(buffer.data().data()), count=2)
 
 
-def paint_pages(device: QPagedPaintDevice, pages: Sequence[Page], progress: Progress = quietly) -> None:
-    """Each page at its true size, from the corner of the paper."""
+def paint_pages(
+    device: QPagedPaintDevice,
+    pages: Sequence[Page],
+    progress: Progress = quietly,
+    sizes: Sequence[QPageSize] = (),
+) -> None:
+    """Each page at its true size, from the corner of the paper. `sizes` has the paper of each, if it varies."""
     with painting_on(device, is_flat=pages[0].is_flat) as painter:
         for number, (page, its_progress) in enumerate(stages(pages, progress)):
             if number:
+                if sizes:
+                    device.setPageSize(sizes[number])
                 device.newPage()
             with saved_state(painter):
                 if page.background is not None:
