@@ -89,8 +89,10 @@ class EditDrag(Gesture):
 
     def drag(self, pointer: Pointer) -> None:
         board = self.edited(self.bench.document.committed, pointer)
-        # Snapping leaves many moves of the pointer with nothing to show.
-        if board != self.bench.document.board:
+        if board == self.bench.document.board:
+            # Snapping leaves many moves of the pointer with only the readout to move.
+            self.bench.canvas.redraw()
+        else:
             self.view.preview(board)
 
     def drop(self, pointer: Pointer) -> None:

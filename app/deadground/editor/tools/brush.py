@@ -92,6 +92,8 @@ class BrushStroke(EditDrag):
         self._follow(pointer)
         if self._points != before or not self.bench.document.is_previewing:
             super().drag(pointer)
+        else:
+            self.bench.canvas.redraw()
 
     def drop(self, pointer: Pointer) -> None:
         self._follow(pointer)
