@@ -14,7 +14,7 @@ UNUSED_MODULES = [
     *("readline", "tkinter", "setuptools", "pydoc_data", "PySide6.QtNetwork"),
     *("PIL.AvifImagePlugin", "PIL._avif", "PIL.ImageTk", "PIL._imagingtk", "PIL._imagingft"),
 ]
-# Qt's software OpenGL, its words in other languages, and its plugins for networks and for screens with no desktop.
+# Qt's software OpenGL, its translations, and its plugins for networks and for screens with no desktop.
 # The GTK theme would bring all of GTK; the desktop portal's gives the same file dialogs.
 _UNUSED = re.compile(
     r"PySide6/(Qt/)?(opengl32sw|translations/|plugins/("
