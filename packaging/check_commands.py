@@ -26,7 +26,13 @@ HILL = "ncols 9\nnrows 9\nxllcorner 400000\nyllcorner 300000\ncellsize 50\n" + "
 )
 HEDGE = """<osm version="0.6"><node id="1" lat="52" lon="1"/><node id="2" lat="52.002" lon="1.003"/>
 <way id="1"><nd ref="1"/><nd ref="2"/><tag k="barrier" v="hedge"/></way></osm>"""
-FILES = {"barn.dgmap": json.dumps(MAP), "roster.csv": "name\nRifles", "hill.asc": HILL, "lane.osm": HEDGE}
+FILES = {
+    "blue.txt": "Side: blue\na: move B1",
+    "barn.dgmap": json.dumps(MAP),
+    "roster.csv": "name\nRifles",
+    "hill.asc": HILL,
+    "lane.osm": HEDGE,
+}
 
 # Each command, the file that it writes if any, and something that must be in that or in its output.
 CHECKS = [
@@ -37,6 +43,8 @@ CHECKS = [
     ("render barn.dgmap -o map.png --unit a", "map.png", b"PNG"),
     ("render barn.dgmap -o map.svg --theme dark", "map.svg", b"@font-face"),
     ("render barn.dgmap -o map.pdf --theme print", "map.pdf", b"SourceSansPro"),
+    ("orders barn.dgmap blue.txt -o played.dgmap", "played.dgmap", b'"turns"'),
+    ("report played.dgmap -o blue.html --as-side blue", "blue.html", b"data:image/webp"),
     ("export barn.dgmap -o barn.dd2vtt", "barn.dd2vtt", b"line_of_sight"),
     ("import barn.dd2vtt -o walls.dgmap", "walls.dgmap", b'"wall"'),
     ("import map.png -o traced.dgmap", "traced.dgmap", b'"backdrop"'),

@@ -12,7 +12,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 # Tests that open the window, start processes, survey whole maps or run the manual.
-SLOW = ("editor", "cli", "packaging", "analysis", "test_examples.py", "test_manual.py", "test_rule_pages.py")
+SLOW = (
+    "editor",
+    "cli",
+    "packaging",
+    "analysis",
+    "web",
+    "test_examples.py",
+    "test_manual.py",
+    "test_rule_pages.py",
+)
 
 
 @pytest.hookimpl(tryfirst=True)

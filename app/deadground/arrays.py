@@ -25,6 +25,11 @@ def indices_of(chosen: Values) -> Ints:
     return chosen.nonzero()[0]
 
 
+def places_of(chosen: Bools) -> tuple[Ints, Ints]:
+    """The rows and columns of a large table's few true entries. It is much quicker than `nonzero`."""
+    return np.divmod(np.flatnonzero(chosen), chosen.shape[1])
+
+
 def some(values: ArrayLike) -> bool:
     return bool(np.count_nonzero(values))
 

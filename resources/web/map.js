@@ -11,8 +11,10 @@ function hint(text) {
 
 // The name of the cell whose centre is nearest, or "" if the map has none.
 function cellAt(at) {
+  const columns = data.grid ? [...data.grid.columns] : [];
+  columns.sort((one, other) => Math.abs(one.x - at[0]) - Math.abs(other.x - at[0]));
   let best = { name: "", off: Infinity };
-  for (const column of data.grid ? data.grid.columns : []) {
+  for (const column of columns.slice(0, 2)) {
     for (const row of data.grid.rows) {
       const off = apart(at, [column.x, row.y + column.drop]);
       if (off < best.off) {
@@ -58,7 +60,9 @@ const map = (() => {
     view.centre = view.centre.map((middle, axis) => clamp(middle, room[axis], data.size[axis] - room[axis]));
     const corner = view.centre.map((middle, axis) => middle - span[axis] / 2);
     element.setAttribute("viewBox", [...corner, ...span].join(" "));
-    element.style.setProperty("--px", view.px);
+    // Symbols are a little smaller while the whole table is no wider than a phone.
+    const shrink = clamp(Math.max(...data.size) / view.px / 600, 0.8, 1);
+    element.style.setProperty("--px", view.px * shrink);
     if (data.grid) {
       placeEdgeNames("columns", [0, Math.max(corner[1], 0)], data.size[0] / data.grid.columns.length);
       placeEdgeNames("rows", [Math.max(corner[0], 0), 0], data.size[1] / data.grid.rows.length);
@@ -72,8 +76,9 @@ const map = (() => {
     const shown = (selector) => [...element.querySelectorAll(`[data-turn]:not([display]) ${selector}`)];
     const labels = shown(".label").reverse();
     const boxes = labels.map((label) => label.getBoundingClientRect());
-    const models = shown("[data-unit]").map((unit) => unit.querySelector("use").getBoundingClientRect());
-    const taken = models.map(({ x, y, width, height }) => new DOMRect(x + width / 2 - 5, y + height / 2 - 5, 10, 10));
+    const taken = shown(".solid")
+      .map((symbol) => symbol.querySelector("use").getBoundingClientRect())
+      .map(({ x, y, width, height }) => new DOMRect(x + width / 2 - 6, y + height / 2 - 6, 12, 12));
     const meets = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom - 2 && b.top < a.bottom - 2;
     labels.forEach((label, number) => {
       const isCrowded = taken.some((other) => meets(boxes[number], other));
@@ -85,9 +90,9 @@ const map = (() => {
   }
 
   // The ground that was under the pixel `from` comes to lie under `to`.
-  function move(from, to, zoom) {
+  function move(from, to, by) {
     const held = toMap(from);
-    view.px = clamp(view.px / zoom, widest() / MOST_ZOOM, widest());
+    view.px = clamp(view.px / by, widest() / MOST_ZOOM, widest());
     const under = toMap(to);
     view.centre = view.centre.map((middle, axis) => middle + held[axis] - under[axis]);
     view.isFitted = false;

@@ -86,10 +86,10 @@ const orders =
       if (!length) {
         return html("p", { class: "quiet" }, `Tap out its path on the map. Its move is ${chosen.move}.`);
       }
-      const warning = `Too long for one turn: ${lengthInWords(length)}. It goes as far as it can.`;
+      const warning = `${lengthInWords(length)} is too long for one turn. It will go as far as it can.`;
       return isTooLong(chosen)
         ? html("p", { class: "warning" }, warning)
-        : html("p", {}, `${lengthInWords(length)}, of a move of ${chosen.move}.`);
+        : html("p", {}, `${lengthInWords(length)}, within its reach.`);
     }
 
     function editor() {
@@ -126,7 +126,7 @@ const orders =
 
     function refresh() {
       const isKept = draft.save();
-      const warning = isKept ? "" : html("p", { class: "warning" }, "This browser keeps no draft. Copy before you leave.");
+      const warning = isKept ? "" : html("p", { class: "warning" }, "This browser keeps no draft. Copy it first.");
       byId("order-form").replaceChildren(...(chosen ? editor() : list()), warning);
       byId("order-text").value = draft.text();
       byId("order-text").rows = draft.text().split("\n").length + 2;
@@ -171,7 +171,9 @@ const orders =
       hint(document.execCommand("copy") ? "Copied. Paste it into a message." : "Copy the selected text.");
     });
     byId("share").hidden = !navigator.share;
-    byId("share").addEventListener("click", () => navigator.share({ text: draft.text() }).catch(() => hint("Not sent.")));
+    byId("share").addEventListener("click", () => {
+      navigator.share({ text: draft.text() }).catch(() => hint("Not sent."));
+    });
     refresh();
 
     return { choose, tap, draw };

@@ -2,13 +2,13 @@
 /* exported ruler, lengthInWords */
 "use strict";
 
-// On the table, and then on the ground.
+// On the table, after the ground's metres if those are the map's unit.
 function lengthInWords(length) {
-  const [table, ground] = data.units.map(([metres, symbol]) => {
+  const [first, second] = data.units.map(([metres, symbol]) => {
     const amount = length / data.dotsPerMetre / metres;
     return Number(amount.toFixed(amount < 100 ? 1 : 0)) + symbol;
   });
-  return `${table} (${ground})`;
+  return second ? `${first} (${second})` : first;
 }
 
 const ruler = {

@@ -32,10 +32,10 @@ const units = (() => {
     );
   }
 
-  function contactRow(unit, [number, contact, headline, distance, reason]) {
+  function contactRow(unit, [number, contact, distance, reason]) {
     const enemy = turns.shown.units[number];
     const showLine = () => draw(unit, line([unit.at, enemy.at], contact !== "seen"));
-    return unitRow(enemy, distance, `${headline}. ${reason}`, showLine, contact === "hidden" ? "unnoticed" : "");
+    return unitRow(enemy, distance, reason, showLine, contact === "hidden" ? "unnoticed" : "");
   }
 
   function describe(unit) {

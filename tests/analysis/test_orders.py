@@ -85,7 +85,8 @@ def test_hexes_are_not_taken_for_a_point():
 
 def test_what_a_mail_puts_round_the_orders_is_passed_over():
     mail = (
-        "From: a player\r\nSubject: fire away\r\n\r\nHello, here they are:\r\n\r\n> SIDE: raiders\r\n>\r\n> turn 1\r\n"
+        "From: a player\r\nSubject: fire away\r\n\r\nHello, here they are:\r\n\r\n"
+        "> SIDE: raiders\r\n>\r\n> turn 1\r\n"
         "> Jeep: fire at the tank\r\nThanks,\r\nA player\r\n-- \r\nPhone: 12345\r\nSent from my phone"
     )
     side, [order], found = read_orders(table(), mail)

@@ -78,10 +78,11 @@ class MainWindow(Workbench):
         for panel in (Inspector, WeatherPanel, ContactsPanel, LayersPanel, OutlinePanel, SightLinePanel):
             self.add_panel(panel(self))
         self.players = turns.install(self)
-        orders.install(self)
         self.annotations = annotations.install(self)
         figures.install(self, _edit_figure)
         importing.install(self, self.files)
+        # After importing, so that it is offered a dropped text first.
+        orders.install(self)
         for feature in (checking, layout, backdrop, help):
             feature.install(self)
         quit_keys = ("Ctrl+Q", QKeySequence.StandardKey.Quit)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from deadground.arrays import Bools, Floats, Ints, indices_of
+from deadground.arrays import Bools, Floats, Ints, indices_of, places_of
 from deadground.limits import TOLERANCE
 from deadground.sight.batches import require_modest
 from deadground.sight.crossings import NO_CROSSINGS, Crossings, Intersections, Rays
@@ -16,7 +16,7 @@ def meet_segments(edges: Edges, starts: Floats, rays: Rays) -> tuple[Intersectio
     aside = np.c_[rays.x, -rays.y] @ np.array([edges.y, edges.x])
     aside -= (rays.x * starts[:, 1] - rays.y * starts[:, 0])[:, None]
     is_right = aside > 0
-    ray, edge = ((is_right[:, :-1] != is_right[:, 1:]) & edges.joined).nonzero()
+    ray, edge = places_of((is_right[:, :-1] != is_right[:, 1:]) & edges.joined)
 
     def along(ray: Ints, vertex: Ints) -> Floats:
         x = edges.x[vertex] - starts[ray, 0]
@@ -32,7 +32,7 @@ def meet_segments(edges: Edges, starts: Floats, rays: Rays) -> tuple[Intersectio
 
     tied: Bools = np.zeros(len(rays), bool)
     tied[ray[np.minimum(np.abs(at), np.abs(at - reach)) <= TOLERANCE]] = True
-    grazing, vertex = (np.abs(aside) <= TOLERANCE).nonzero()
+    grazing, vertex = places_of((aside <= TOLERANCE) & (aside >= -TOLERANCE))
     if len(grazing):
         distance = along(grazing, vertex)
         tied[grazing[(distance >= 0) & (distance <= rays.reach[grazing])]] = True

@@ -44,7 +44,6 @@ def intelligence_of(log: ContactLog, side: str, turn: int, board: Board | None =
     ids = IdMaker((*public, *(thing.id for thing in own), *groups))
     # By true id, in order of first sighting: each enemy as it was last seen, and on which turn.
     sighted: dict[str, tuple[Unit, int]] = {}
-    numbers: dict[str, int] = {}
     removed: set[str] = set()
     clouds: set[str] = set()
     for number in range(turn + 1):
@@ -54,18 +53,11 @@ def intelligence_of(log: ContactLog, side: str, turn: int, board: Board | None =
         seen = in_sight(observed.noticed)
         on_the_way = log.on_the_way(side, number, now)
         glimpsed = {one.last.target.id: one for one in on_the_way.glimpses if one.seen_by}
-        showed = {name: one.last.target for name, one in glimpsed.items()} | {
-            name: units[name] for name in seen
-        }
+        showed = {name: one.last.target for name, one in glimpsed.items()}
+        showed |= {name: units[name] for name in seen}
         # By what is seen of them, since the order of the enemy's list is not the side's to know.
-        for enemy in sorted(showed.values(), key=_order_seen):
-            contact_id = (
-                sighted[enemy.id][0].id if enemy.id in sighted else ids.claim(f"contact-{len(numbers) + 1}")
-            )
-            sighted[enemy.id] = (
-                as_contact(enemy, contact_id, numbers.setdefault(enemy.id, len(numbers) + 1)),
-                number,
-            )
+        new = sorted((enemy for name, enemy in showed.items() if name not in sighted), key=_order_seen)
+        sighted |= {enemy.id: (enemy, number) for enemy in (*new, *showed.values())}
         removed = (removed - showed.keys()) | observed.removed
         # An id that is used again is a new cloud.
         clouds -= {piece.id for piece in game.turns[number - 1].add.terrain} if number else set()
@@ -75,20 +67,26 @@ def intelligence_of(log: ContactLog, side: str, turn: int, board: Board | None =
     known = sorted(
         (pieces[name] for name in clouds if name in pieces), key=lambda one: (one.kind, one.points)
     )
-    lost = (_last_seen(*sighted[name]) for name in sighted if name not in seen and name not in removed)
-    in_view = {name: contact for name, (contact, _) in sighted.items() if name in seen}
-    in_view_ids = {contact.id for contact in in_view.values()}
-    glimpses = (_glimpse(sighted[name][0], glimpsed[name]) for name in sighted if name in glimpsed)
+    contacts = {
+        name: as_contact(enemy, ids.claim(f"contact-{number}"), number)
+        for number, (name, (enemy, _)) in enumerate(sighted.items(), 1)
+    }
+    in_view = {name: contact for name, contact in contacts.items() if name in seen}
+    lost = (
+        _last_seen(contacts[name], sighted[name][1])
+        for name in contacts
+        if name not in seen and name not in removed
+    )
+    glimpses = (
+        _glimpse(contact, glimpsed[name])
+        for name, contact in contacts.items()
+        if name in glimpsed and not (name in seen and glimpsed[name].first.target.at == contact.at)
+    )
     return Intelligence(
         tuple(in_view.values()),
         tuple(as_cloud(piece, ids.claim(f"seen-{piece.kind}-1")) for piece in known),
-        (
-            *lost,
-            *(one for one in glimpses if one.first_at != one.at or one.unit not in in_view_ids),
-            *observed.markers,
-            *on_the_way.sounds,
-        ),
-        tuple(dict.fromkeys(contact.side for contact, _ in sighted.values())),
+        (*lost, *glimpses, *observed.markers, *on_the_way.sounds),
+        tuple(dict.fromkeys(contact.side for contact in contacts.values())),
         {name: contact.id for name, contact in in_view.items()},
     )
 

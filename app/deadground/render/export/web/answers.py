@@ -1,17 +1,17 @@
 """All that the page says of a unit. The rules work it out here, so that the page's script knows no rule."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from deadground.analysis.knowledge.contacts import contact_of, noticed_by
+from deadground.analysis.knowledge.contacts import contact_of
+from deadground.analysis.matrix import Pair, looks_between
 from deadground.analysis.overlays.overlay import Shade
 from deadground.analysis.overlays.sound_shades import sound_shades
 from deadground.model.forces.stand_ins import usual_unit
 from deadground.model.forces.units import Unit
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
-from deadground.rules.verdict import headline, in_brief
+from deadground.rules.verdict import Verdict, deciding_first, headline, in_brief
 from deadground.rules.visibility import fan_of, judge
 from deadground.sight import Region
 
@@ -23,7 +23,6 @@ _ORDER = ("seen", "heard", "hidden")
 class ContactLine(NamedTuple):
     enemy: str
     contact: str
-    headline: str
     distance: str
     reason: str
 
@@ -36,12 +35,19 @@ class Answers(NamedTuple):
     contacts: list[ContactLine]
 
 
-def answers_on(context: RulesContext, cache: ResultCache, *, draft: bool) -> Iterator[tuple[Unit, Answers]]:
-    """For each unit of one turn's map. `cache` keeps the views of those that stand still."""
+def answers_on(
+    context: RulesContext, cache: ResultCache, in_detail: Collection[str]
+) -> Iterator[tuple[Unit, Answers]]:
+    """For each unit of one turn's map. `cache` keeps the views of those that stand still.
+
+    A unit whose id is not `in_detail` gets a draft of its view, and its contacts' reasons in a word or two.
+    """
     board = context.board
     target = usual_unit(board.units, "infantry")
 
     def shapes(unit: Unit) -> tuple[Sequence[Region], Shade | None]:
+        draft = unit.id not in in_detail
+
         def work_out() -> tuple[Sequence[Region], Shade | None]:
             sounds = sound_shades(context, unit, draft=True, in_detail=False)
             return fan_of(context, unit, target, draft=draft).seen, next(iter(sounds), None)
@@ -51,23 +57,26 @@ def answers_on(context: RulesContext, cache: ResultCache, *, draft: bool) -> Ite
     for side in dict.fromkeys(unit.side for unit in board.units):
         own = board.units_of(side)
         enemies = board.enemies_of(side)
-        noticed = noticed_by(context, own, cache) if len(enemies) > _MOST_LISTED else {}
-        pairs = {(pair.observer.id, enemy) for enemy, each in noticed.items() for pair in each}
-        for unit in own:
-            known = {enemy.id for enemy in enemies if (unit.id, enemy.id) in pairs}
-            yield unit, Answers(*shapes(unit), _contacts(context, unit, enemies, known))
+        rows = looks_between(context, own, enemies) if enemies else [[] for _ in own]
+        for unit, pairs in zip(own, rows, strict=True):
+            yield unit, Answers(*shapes(unit), _contacts(context, pairs, explain=unit.id in in_detail))
 
 
-def _contacts(
-    context: RulesContext, unit: Unit, enemies: Sequence[Unit], noticed: set[str]
-) -> list[ContactLine]:
-    listed = sorted(enemies, key=lambda enemy: (enemy.id not in noticed, math.dist(unit.at, enemy.at)))
-    listed = listed[: max(len(noticed), _MOST_LISTED)]
+def _contacts(context: RulesContext, pairs: Sequence[Pair], *, explain: bool) -> list[ContactLine]:
+    ranked = sorted(pairs, key=lambda pair: (_ORDER.index(contact_of(pair.verdict)), pair.verdict.distance))
+    noticed = sum(contact_of(pair.verdict) != "hidden" for pair in pairs)
+    listed = ranked[: max(noticed, _MOST_LISTED)]
+    reasons = [""] * len(listed)
+    if explain and listed:
+        reasons = list(map(_reason, judge(context, listed[0].observer, [pair.target for pair in listed])))
     show = context.scale.for_play
-    lines = [
+    return [
         ContactLine(
-            enemy.id, contact_of(verdict), headline(verdict), show(verdict.distance), in_brief(verdict)
+            enemy.id, contact_of(verdict), show(verdict.distance), f"{headline(verdict)}. {reason}".strip()
         )
-        for enemy, verdict in zip(listed, judge(context, unit, listed) if listed else (), strict=True)
+        for (_, enemy, verdict), reason in zip(listed, reasons, strict=True)
     ]
-    return sorted(lines, key=lambda line: _ORDER.index(line.contact))
+
+
+def _reason(verdict: Verdict) -> str:
+    return deciding_first(verdict)[0] if verdict.seen else in_brief(verdict).removeprefix("No. ")

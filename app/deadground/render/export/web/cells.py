@@ -43,7 +43,7 @@ def grid_lines(board: Board, dots: Dots) -> Element | None:
     return element("path", kind="grid", d=dots.path(lines))
 
 
-def edge_names(data: dict[str, Any] | None) -> list[Element]:
+def edge_names(data: dict[str, Any] | None, dots: Dots) -> list[Element]:
     """Along the top and the left. The script keeps them at the edges of the screen."""
 
     def name(text: str, x: float, y: float) -> Element:
@@ -51,7 +51,8 @@ def edge_names(data: dict[str, Any] | None) -> list[Element]:
 
     if not data:
         return []
-    return [
-        element("g", *(name(one["name"], one["x"], 0) for one in data["columns"]), id="columns", kind="edge"),
-        element("g", *(name(one["name"], 0, one["y"]) for one in data["rows"]), id="rows", kind="edge"),
-    ]
+    width, depth = dots.size
+    # A cell that is mostly off the table has no room for its name.
+    columns = (name(one["name"], one["x"], 0) for one in data["columns"] if one["x"] < width)
+    rows = (name(one["name"], 0, one["y"]) for one in data["rows"] if one["y"] < depth)
+    return [element("g", *columns, id="columns", kind="edge"), element("g", *rows, id="rows", kind="edge")]

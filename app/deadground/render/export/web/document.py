@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from string import Template
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ from deadground.model.board import Board
 from deadground.model.forces.drawings import name_as_seen
 from deadground.model.forces.units import Unit
 from deadground.model.turns.timeline import turn_title
-from deadground.render.export.web.answers import answers_on
+from deadground.render.export.web.answers import Answers, answers_on
 from deadground.render.export.web.cells import edge_names, grid_data, grid_lines
 from deadground.render.export.web.drawing import MapDrawing, colours_of
 from deadground.render.export.web.ground import ground_pictures
@@ -33,8 +33,8 @@ from deadground.rules.daylight import daylight
 from deadground.text.words import compass_point, spoken
 
 _SCRIPTS = ("dom", "map", "turns", "units", "ruler", "draft", "orders", "main")
-# With more units than this over all its turns, the views of all but the last are drafts.
-_MOST_SETTLED = 120
+# Units, over all the page's turns.
+_MOST_IN_DETAIL = 200
 
 
 class _Turn(NamedTuple):
@@ -56,26 +56,24 @@ def web_page(log: ContactLog, side: str | None, last: int, theme: str, progress:
     ]
     dots = Dots(board)
     drawing = MapDrawing(dots)
-    is_many = sum(len(turn.board.units) for turn in mapped) > _MOST_SETTLED
     cache = ResultCache()
-    turns_data = [
-        {
-            "number": turn.number,
-            "title": turn.title,
-            "colours": colours_of(own_theme),
-            "units": _units_data(
-                context, own_theme, drawing, dots, cache, draft=is_many and turn.number < last
-            ),
-        }
-        for turn, context, own_theme in zip(
-            tracked(mapped, between(progress, 0.35, 0.8)), contexts, themes, strict=True
+    turns_data = []
+    for turn, context, own_theme in zip(
+        tracked(mapped, between(progress, 0.35, 0.8)), contexts, themes, strict=True
+    ):
+        answers = answers_on(context, cache, _in_detail(turn, mapped, side))
+        units = _units_data(turn.board, own_theme, drawing, dots, {unit.id: found for unit, found in answers})
+        turns_data.append(
+            {"number": turn.number, "title": turn.title, "colours": colours_of(own_theme), "units": units}
         )
-    ]
     scale = board.scale
     data = {
         "size": dots.size,
         "dotsPerMetre": dots.per_metre,
-        "units": [[scale.metres_per(unit), scale.show(0, unit)[1:]] for unit in (scale.table_unit, "metres")],
+        "units": [
+            [scale.metres_per(unit), scale.show(0, unit)[1:]]
+            for unit in dict.fromkeys((scale.unit, scale.table_unit))
+        ],
         "grid": grid_data(board, dots),
         "turns": turns_data,
         "orders": order_form(contexts[-1], dots) if side is not None else None,
@@ -113,11 +111,16 @@ def _latest(turns: Sequence[_Turn]) -> Sequence[_Turn]:
     return turns
 
 
+def _in_detail(turn: _Turn, turns: Sequence[_Turn], side: str | None) -> set[str]:
+    """In a large game, only the side's own units on the last turn, from which it plans."""
+    if sum(len(one.board.units) for one in turns) <= _MOST_IN_DETAIL:
+        return {unit.id for unit in turn.board.units}
+    return {unit.id for unit in turn.board.units if turn is turns[-1] and unit.side == side}
+
+
 def _units_data(
-    context: RulesContext, theme: Theme, drawing: MapDrawing, dots: Dots, cache: ResultCache, *, draft: bool
+    board: Board, theme: Theme, drawing: MapDrawing, dots: Dots, answers: Mapping[str, Answers]
 ) -> list[dict[str, Any]]:
-    board = context.board
-    answers = {unit.id: found for unit, found in answers_on(context, cache, draft=draft)}
     listed = []
     for unit in board.units:
         seen, heard, contacts = answers[unit.id]
@@ -170,7 +173,7 @@ def _svg(
         *things,
         element("g", id="order-layer"),
         element("g", id="ruler-layer"),
-        *edge_names(data["grid"]),
+        *edge_names(data["grid"], dots),
         id="map",
         viewBox=f"0 0 {width} {height}",
         style=data["turns"][-1]["colours"],

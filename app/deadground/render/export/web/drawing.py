@@ -113,8 +113,8 @@ class MapDrawing:
             yield element("path", kind="base", d=base, fill=css_colour(theme.side_colour(board, unit.side)))
         for marker in board.contact_markers:
             yield from self._marker(board, theme, marker)
-        for number, unit in enumerate(board.units):
-            yield self._unit(board, theme, unit, number)
+        for unit in board.units:
+            yield self._unit(board, theme, unit)
 
     def _line(self, kind: str, path: Sequence[Point], board: Board, theme: Theme, side: str) -> Element:
         return element(
@@ -126,7 +126,7 @@ class MapDrawing:
             yield self._line("glimpse", (marker.first_at or marker.at, marker.at), board, theme, marker.side)
         elif marker.kind == "last-seen":
             mark = self._stamp(LastSeenMark(theme, line_colour(board, theme, marker.side).rgba()))
-            yield self._pin(marker.at, mark, _label(marker.text, 0, MARKER_RADIUS + 13, "mark"))
+            yield self._pin(marker.at, mark, _label(marker.text, 0, MARKER_RADIUS + 13, "mark"), kind="solid")
         elif marker.kind == "sound":
             x, y = towards((0, 4), marker.bearing, _WEDGE + 8)
             wedge = self._stamp(Wedge(theme, marker.bearing, marker.half_width, _WEDGE))
@@ -135,7 +135,7 @@ class MapDrawing:
             flash = partial(paint_flash, Viewport(0, 0, 1, 0, 0), theme, centre=QPointF())
             yield self._pin(marker.at, self._sprite(theme, grown(QRectF(), MARKER_RADIUS), flash))
 
-    def _unit(self, board: Board, theme: Theme, unit: Unit, number: int) -> Element:
+    def _unit(self, board: Board, theme: Theme, unit: Unit) -> Element:
         facing, turret = (
             round(one / _BEARING_STEP) * _BEARING_STEP for one in (unit.facing, unit.turret_bearing)
         )
@@ -151,7 +151,7 @@ class MapDrawing:
             self._sprite(shape, grown(box, _SHADOW), shape.draw),
             self._stamp(token.badges, token.badges_at) if token.badges else None,
             _label(board.label_in_play(unit), 0, bottom + 13, "unit") if is_named else None,
-            data_unit=number,
+            kind="solid",
         )
 
 

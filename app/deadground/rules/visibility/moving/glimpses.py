@@ -11,12 +11,14 @@ from deadground.model.forces.units import Unit
 from deadground.model.turns.paths import length_of
 from deadground.model.turns.timeline import Move
 from deadground.rules.context import RulesContext
+from deadground.rules.visibility.judging import is_any_part
 from deadground.rules.visibility.moving.judging import HEARD, IN_SIGHT, judge_at
 from deadground.rules.visibility.moving.moments import PRECISION, STEP_INCHES, Moments, Pairs, moments_of
 from deadground.rules.visibility.moving.tracks import Tracks
 
 _PAIRS_AT_ONCE = 2000
 _MOST_STAGES = 24
+_SECTIONS = 16
 # Places are given to a tenth of a metre, so that they say nothing of the hidden part of a path.
 _DECIMALS = 1
 # In metres: the shortest glimpse that is searched for between two things that hide.
@@ -127,15 +129,18 @@ def _extremes(
         np.maximum.at(reached, target, way * times)
         return np.asarray(reached[target])
 
-    while len(
-        open_ := indices_of(
-            (way * outside > furthest(inside)) & (np.abs(outside - inside) * pairs.length[pair] > PRECISION)
-        )
-    ):
-        middle = (inside[open_] + outside[open_]) / 2
-        is_inside = judge_at(stages, pairs, Moments(pair[open_], middle)).notice >= wanted[pair[open_]]
-        inside[open_[is_inside]] = middle[is_inside]
-        outside[open_[~is_inside]] = middle[~is_inside]
+    # A cast takes many lines as quickly as one, but a search between bases does not.
+    shares = np.linspace(0, 1, 3 if is_any_part(stages[0]) else _SECTIONS + 1)
+    while True:
+        is_vague = np.abs(outside - inside) * pairs.length[pair] > PRECISION
+        if not len(left := indices_of(is_vague & (way * outside > furthest(inside)))):
+            break
+        times = inside[left, None] + shares * (outside - inside)[left, None]
+        tried = Moments(pair[left].repeat(len(shares) - 2), times[:, 1:-1].ravel())
+        is_inside = (judge_at(stages, pairs, tried).notice >= wanted[tried.pair]).reshape(len(left), -1)
+        last = (is_inside * np.arange(1, len(shares) - 1)).max(axis=1)
+        inside[left] = times[np.arange(len(left)), last]
+        outside[left] = times[np.arange(len(left)), last + 1]
     # Of those that notice it at the same time, the first in the list counts.
     level = indices_of((furthest(inside) - way * inside) * pairs.length[pair] <= 2 * PRECISION)
     chosen = level[np.unique(target[level], return_index=True)[1]]

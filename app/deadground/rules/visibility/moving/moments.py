@@ -20,6 +20,7 @@ from deadground.arrays import (
     cross,
     expand,
     indices_of,
+    places_of,
     rows_at,
     rows_of,
     stacked,
@@ -218,7 +219,7 @@ def _corners(context: RulesContext, stretches: _Stretches) -> Iterator[Moments]:
             _line(ends, after),
         )
         is_left = [line @ places > 0 for line in lines]
-        row, corner = ((is_left[0] != is_left[1]) | (is_left[1] != is_left[2])).nonzero()
+        row, corner = places_of((is_left[0] != is_left[1]) | (is_left[1] != is_left[2]))
         early, middle, late = (_dot(line[row], places.T[corner]) for line in lines)
         for share in _roots(early - 2 * middle + late, 2 * (middle - early), early):
             way = some.apart[row] + share[:, None] * some.drift[row]

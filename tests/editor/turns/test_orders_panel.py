@@ -1,0 +1,57 @@
+"""The referee takes in orders and plays them."""
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.editor.driver import CTRL, LEFT, NONE, enter_file, named, pick, push, type_into
+from tests.games import game
+
+
+def paste(editor, panel, side, text):
+    QApplication.clipboard().setText(text)
+    for key in (Qt.Key.Key_A, Qt.Key.Key_V):
+        QTest.keyClick(named(panel, f"Orders of {side}"), key, CTRL)
+    editor.settle()
+
+
+def test_orders_show_as_ghosts_with_their_faults_and_resolve_in_one_step(editor):
+    editor.open(before := game()).menu("Turns", "Written orders")
+    panel = editor.bench.panels["Orders"]
+    paste(editor, panel, "Blue", "Side: blue\nPost: mvoe F12")
+    assert editor.document.turn == 3
+    assert panel.boxes["blue"].faults.text() == 'Line 2: unknown order "mvoe"; did you mean "move"?'
+    assert not named(panel, "Resolve turn 4").isEnabled()
+    spot = editor.pixel((550, 1150)).toPoint()
+    bare = editor.canvas.viewport().grab().toImage().pixel(spot)
+    paste(editor, panel, "Blue", "Side: blue\nPost: move F12")
+    assert editor.canvas.viewport().grab().toImage().pixel(spot) != bare
+    assert editor.document.game == before
+    type_into(panel, "Private word for Red", "Your radio is dead.")
+    push(panel, "Resolve turn 4")
+    assert (editor.document.turn, editor.board.unit("post").at) == (4, (550, 1150))
+    assert editor.document.game.turns[3].messages == {"red": "Your radio is dead."}
+    editor.canvas.setFocus()
+    editor.keys("Ctrl+Z")
+    assert editor.document.game == before
+
+
+def test_a_dropped_file_finds_its_side_and_no_side_sees_the_panel(editor, tmp_path):
+    (path := tmp_path / "mail.txt").write_text("> Side: red\n> Scout: fire")
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(path)])
+    editor.open(game()).bench.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, LEFT, NONE))
+    panel = editor.bench.panels["Orders"]
+    editor.qtbot.waitUntil(lambda: panel.note.text() == "Scout fires.")
+    pick(editor.bench, "View as", "Blue")
+    editor.settle()
+    assert not (panel.note.isVisible() or panel.boxes["red"].isVisible() or panel.resolve.isEnabled())
+
+
+def test_one_command_writes_every_side_s_files(editor, tmp_path):
+    editor.open(game().replace(size=(2000, 300)))
+    with editor.answering(enter_file(tmp_path)):
+        editor.menu("Turns", "Write every side's files")
+    editor.qtbot.waitUntil(lambda: editor.message.startswith("Wrote 6 files"), timeout=120_000)
+    assert (tmp_path / "red-turn-0.html").is_file()
