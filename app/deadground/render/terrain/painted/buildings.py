@@ -33,7 +33,7 @@ _SOOT = rgb("#2c2622")
 
 def paint_yards(tile: Tile, pieces: Pieces) -> None:
     """Trodden earth round the walls."""
-    if 5 * tile.pixel > _YARD:
+    if 7.5 * tile.pixel > _YARD:
         return
     spots = along_lines(tile, Edges.of(tile, pieces), 0, _YARD)
     grain = tile.grain(spots.index)

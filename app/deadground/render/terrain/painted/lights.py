@@ -9,7 +9,7 @@ from deadground.render.terrain.painted.tile import Pieces, Tile
 
 _GLOW = 7.0
 _NIGHT = rgb("#2a3a6a")
-_VEIL = 0.24
+_VEIL = 0.3
 
 
 def mark_lights(tile: Tile, _pieces: Pieces) -> None:
