@@ -271,9 +271,11 @@ def _darkened(theme: Theme, darkness: float) -> Theme:
     dark = _built_in(table["dark"]["ink_from"]).table
     # Dusk needs the deeper shade of a dark theme, and night its light lettering and lines too.
     lender = dark if darkness > _DARKEST_UNDER_INK else table
+    # Paint is dark enough already that its own shade serves at dusk.
+    shades = lender if theme.is_painted else dark
     changed = {
         "map": lender["map"] | {key: table["map"][key] for key in ("paper", "surround", "page")},
-        "overlay": lender["overlay"] | {key: dark["overlay"][key] for key in ("dead", "out_of_sight")},
+        "overlay": lender["overlay"] | {key: shades["overlay"][key] for key in ("dead", "out_of_sight")},
         "sight": lender["sight"],
         "unit": lender["unit"],
         "zone": lender["zone"],

@@ -4,14 +4,14 @@ import math
 from typing import NamedTuple
 
 import shapely
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from deadground.model.geometry import sector
 from deadground.render.primitives.casing import stroke_cased
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import pen
-from deadground.render.primitives.shapes import arc, grown, polar
+from deadground.render.primitives.shapes import across, arc, grown, polar
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
 from deadground.rules.part import Guide, GuideStyle
@@ -101,8 +101,7 @@ def paint_guide_swatch(
     if style == "dust":
         painter.fillRect(box, theme.colour("overlay.dust"))
     else:
-        painter.setPen(_pen(viewport, theme, style))
-        painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
+        stroke_cased(painter, theme, across(box), _pen(viewport, theme, style), viewport.ink)
 
 
 class Wedge(NamedTuple):

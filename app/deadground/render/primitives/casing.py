@@ -5,8 +5,8 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from deadground.render.theme import Theme, with_alpha
 
 # In painter units at ink 1.
-_WIDER_BY = 1.7
-_OPACITY = 0.62
+_WIDER_BY = 1.3
+_OPACITY = 0.5
 
 
 def paint_casing(painter: QPainter, theme: Theme, path: QPainterPath, width: float, ink: float) -> None:

@@ -108,7 +108,8 @@ def _paint_cell_names(painter: QPainter, context: TerrainContext, window: Bounds
     inset = (1.3 * margin, margin / 2)
     is_on_table = ((places >= inset) & (places <= np.subtract(grid.table, inset))).all(axis=1)
     with saved_state(painter):
-        painter.setOpacity(painter.opacity() * _NAME_OPACITY)
+        # Their halos show on paint, where hundreds of them would bury the terrain.
+        painter.setOpacity(painter.opacity() * _NAME_OPACITY * (0.65 if theme.is_painted else 1))
         for (column, row), at in zip(cells[is_on_table].tolist(), as_ring(places[is_on_table]), strict=True):
             name = grid.name((column, row))
             draw_label(painter, context.viewport, theme, context.viewport.to_view(at), name, size=size)
