@@ -261,10 +261,10 @@ def test_a_rule_set_has_an_illustrated_page(name):
 
 
 def test_the_pictures_are_those_that_the_maps_rebuild_and_the_pages_show(tmp_path, qapp):
-    """To rebuild them, run these in the project's folder. ImageMagick's `mogrify` only makes them smaller.
+    """To rebuild them, run these in the project's folder. `pngquant` only makes them smaller.
 
     deadground render maps/*.dgmap docs/rules/maps/*.dgmap --all-figures --width 760 -o docs/rules/pictures
-    mogrify -strip +dither -colors 256 docs/rules/pictures/*.png
+    pngquant --nofs --strip --ext .png --force 96 docs/rules/pictures/*.png
     """
     for path in FIGURE_MAPS:
         assert main(["render", str(path), "--all-figures", "--width", "190", "-o", str(tmp_path)]) == 0
