@@ -7,6 +7,8 @@ import pytest
 import shapely
 
 import deadground
+from deadground.analysis.attack.answers import answers_for
+from deadground.analysis.sampling.survey import Survey
 from deadground.bundled import MAPS
 from deadground.cli import main
 from deadground.formats.native.house_rules import load_house_rules
@@ -42,7 +44,7 @@ def test_an_example_passes_its_checks_with_no_warning_left(name, capsys):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_first_unit_sees_some_enemies_and_misses_others(name):
-    board = example(name)
+    board = deadground.at_turn(example(name), 0)
     first = board.units[0]
     seen = {deadground.look(board, first.id, enemy.id).seen for enemy in board.enemies_of(first.side)}
     assert seen == {True, False}
@@ -133,6 +135,13 @@ def test_in_the_village_the_tower_sees_over_only_the_upwind_end_of_the_smoke():
     assert outcome(board, "lookout", "flank") == ("clear",)
     veered = board.replace(conditions=board.conditions.replace(wind=200))
     assert outcome(veered, "lookout", "flank", "blocker") == ("blocked", "screen")
+
+
+def test_on_the_aure_each_bridgehead_can_be_reached_in_time_but_not_unseen():
+    rows = [one.data for one in answers_for(Survey(example("bridges-on-the-aure"))).rows]
+    approaches = [one for one in rows if one["about"] == "approach"]
+    assert len(approaches) == 4
+    assert all(one["turn"] <= 10 and 0 < one["exposed"] < 0.7 * one["length"] for one in approaches)
 
 
 def test_the_skirmish_is_on_a_six_by_four_table_that_is_the_same_from_both_ends():

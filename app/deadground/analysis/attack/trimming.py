@@ -1,19 +1,30 @@
 """Trims a zone to the ground that the enemy's zones cannot see."""
 
+from typing import NamedTuple
+
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.progress import Progress, quietly
+from deadground.analysis.progress import Progress, quietly, tracked
+from deadground.analysis.sampling.samples import rim
 from deadground.analysis.sampling.survey import Survey
+from deadground.arrays import Floats
+from deadground.checkpoints import with_checkpoints
 from deadground.errors import MapError
-from deadground.model.geometry import multipolygon_of, polygons_of
+from deadground.model.geometry import as_ring, multipolygon_of, polygons_of
+from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
-from deadground.rules.cache import ResultCache
-from deadground.rules.visibility import Party, find_line, on_table, seen_from_area, seen_regions
+from deadground.rules.visibility import Party, fan_of, find_line, seen_from_area
+from deadground.sight import union_of
 
 _FIRST_POSTS = 48
-# Each further line that is found takes away all that is seen from its start.
-_MOST_LINES = 80
+# Then places round what is left look back for anyone who sees them, until none does.
+_RIM_PLACES = 24
+_SPOTTERS = 2
+_MOST_SWEEPS = 3
+# Last comes the search that a requirement makes, which is slow when there is little to find.
+_MOST_SEARCHES = 5
 # In table inches: how far the outline keeps from seen ground, and half the width of the narrowest part.
 _MARGIN = 0.15
 _NARROWEST = 0.4
@@ -22,41 +33,76 @@ _SCRAP = 0.03
 _MOST_PARTS = 12
 
 
-def trimmed_zone(survey: Survey, zone: Piece, progress: Progress = quietly) -> list[Piece]:
-    """Its hidden parts, largest first, which all still have its id. It is the zone itself if none is seen."""
+class Trimmed(NamedTuple):
+    """A zone's hidden `parts`, largest first, which all still have its id.
+
+    Unless it `is_sure`, the last search still found a line, so a sliver may yet be seen.
+    """
+
+    parts: list[Piece]
+    is_sure: bool
+
+
+def trimmed_zone(survey: Survey, zone: Piece, progress: Progress = quietly) -> Trimmed:
+    """A zone of which nothing is seen stays as it is."""
     label = survey.board.label_of(zone)
     if not (zone.is_zone and zone.side):
         raise MapError(f"{label} is not a deployment zone")
     if not (hostile := [other for other in survey.deployments if other.side != zone.side]):
         raise MapError(f"{label} has no enemy zone to hide from")
-    context = survey.context
-    enemy = survey.anywhere_in(hostile)
-    stand_in = survey.stand_in
-    inch = survey.board.metres_per_inch
+    enemy = survey.ground_of(hostile)
     hidden = survey.ground_of([zone])
-    if not find_line(context, enemy, Party(stand_in, hidden)):
-        return [zone]
-    hidden = _without(
-        hidden, seen_from_area(context, enemy, stand_in, _FIRST_POSTS, within=None, draft=False), inch
-    )
-    for done in range(_MOST_LINES):
-        progress(done / _MOST_LINES)
-        if not hidden:
-            raise MapError(f"the enemy's zones see all of {label}, but for scraps; add terrain between them")
-        if not (line := find_line(context, enemy, Party(stand_in, hidden))):
-            return zone.reshaped(hidden)
-        spotter = stand_in.replace(at=line.start)
-        [region] = seen_regions(context.any_facing, [spotter], stand_in, ResultCache(), draft=False)
-        seen = on_table(region, survey.board.size) | shapely.Point(line.end).buffer(
+    inch = survey.board.metres_per_inch
+    watching = Party(survey.stand_in, enemy)
+    if not find_line(survey.context, watching, Party(survey.stand_in, hidden)):
+        return Trimmed([zone], is_sure=True)
+    seen = seen_from_area(survey.context, watching, survey.stand_in, _FIRST_POSTS, within=None, draft=False)
+    hidden = _without(hidden, seen, inch)
+    places = rim(hidden, _RIM_PLACES)
+    line = None
+    for _ in tracked(range(_MOST_SEARCHES), progress):
+        for _ in range(_MOST_SWEEPS):
+            before = hidden
+            hidden = _swept(survey, hidden, places, enemy)
+            if hidden is before:
+                break
+            places = rim(hidden, _RIM_PLACES)
+        if not (hidden and (line := find_line(survey.context, watching, Party(survey.stand_in, hidden)))):
+            break
+        seen = _view(survey, line.start, draft=False) | shapely.Point(line.end).buffer(
             _MARGIN * inch, quad_segs=2
         )
-        hidden = _without(hidden, seen, inch)
-    raise MapError(f"the hidden ground of {label} is too broken up to make a zone of")
+        hidden = _without(_swept(survey, hidden, np.array([line.end]), enemy), seen, inch)
+        places = rim(hidden, _RIM_PLACES)
+    if not hidden:
+        raise MapError(f"the enemy's zones see all of {label}, but for scraps; add terrain between them")
+    return Trimmed(zone.reshaped(hidden), is_sure=line is None)
+
+
+def _view(survey: Survey, at: Point, *, draft: bool = True, reverse: bool = False) -> BaseGeometry:
+    """What a stand-in there sees, or with `reverse` where it is seen from."""
+    unit = survey.stand_in.replace(at=at)
+    return union_of(
+        fan_of(survey.context.any_facing, unit, survey.stand_in, draft=draft, reverse=reverse).seen
+    )
+
+
+def _swept(survey: Survey, hidden: BaseGeometry, places: Floats, enemy: BaseGeometry) -> BaseGeometry:
+    """Without all that is seen from the enemy's ground that sees one of these places."""
+    inch = survey.board.metres_per_inch
+    for at in with_checkpoints(as_ring(places)):
+        if hidden.distance(shapely.Point(at)) < _MARGIN * inch / 10:
+            parts = sorted(polygons_of(_view(survey, at, reverse=True) & enemy), key=lambda part: -part.area)
+            for spotter in shapely.get_coordinates(shapely.point_on_surface(parts[:_SPOTTERS])).tolist():
+                hidden = _without(hidden, _view(survey, (spotter[0], spotter[1])), inch)
+    return hidden
 
 
 def _without(area: BaseGeometry, seen: BaseGeometry, inch: float) -> BaseGeometry:
     """What is left, with plain outlines and without the slivers in which nobody could deploy."""
     margin = _MARGIN * inch
+    if not area:
+        return area
     near = multipolygon_of(seen & area.envelope.buffer(2 * margin, join_style="mitre"))
     left = area - near.buffer(margin, join_style="mitre", mitre_limit=2).simplify(margin / 2)
     core = left.buffer(-_NARROWEST * inch, join_style="mitre")

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from deadground.analysis.attack.trimming import trimmed_zone
+from deadground.analysis.attack.trimming import Trimmed, trimmed_zone
 from deadground.analysis.sampling.survey import Survey
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.edits.shaping import swapped
-from deadground.model.terrain.pieces import Piece
 from deadground.text.lengths import counted
 from deadground.text.words import percent
 
@@ -16,7 +15,8 @@ def trim_zone(bench: Workbench, zone_id: str) -> None:
     [zone] = (piece for piece in before.terrain if piece.id == zone_id)
     label = before.label_of(zone)
 
-    def done(parts: list[Piece]) -> None:
+    def done(trimmed: Trimmed) -> None:
+        parts = trimmed.parts
         board = bench.document.committed
         if board.terrain != before.terrain:
             bench.say(f"The terrain changed meanwhile, so {label} was left as it was.")
@@ -25,6 +25,7 @@ def trim_zone(bench: Workbench, zone_id: str) -> None:
         else:
             bench.view.commit("Trim zone", *swapped(board, {zone.id: parts}))
             share = sum(part.shape.area for part in parts) / zone.shape.area
-            bench.say(f"Kept the hidden {percent(share)} of {label}, in {counted(len(parts), 'part')}.")
+            kept = f"Kept the hidden {percent(share)} of {label}, in {counted(len(parts), 'part')}."
+            bench.say(kept if trimmed.is_sure else f"{kept} A sliver may still be seen: trim it again.")
 
     bench.jobs.add(f"Trimming {label}", partial(trimmed_zone, Survey(before), zone), done)

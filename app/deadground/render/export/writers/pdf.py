@@ -61,7 +61,7 @@ def paint_pages(
     progress: Progress = quietly,
     sizes: Sequence[QPageSize] = (),
 ) -> None:
-    """Each page at its true size, from the corner of the paper. `sizes` has the paper of each, if it varies."""
+    """Each page at its true size, from the corner of the paper. `sizes` has each one's paper."""
     with painting_on(device, is_flat=pages[0].is_flat) as painter:
         for number, (page, its_progress) in enumerate(stages(pages, progress)):
             if number:
