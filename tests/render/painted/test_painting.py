@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
+from deadground.errors import MapError
 from deadground.model.board import GroundKind
+from deadground.model.terrain.types import PATTERNS as OWN_PATTERNS
 from deadground.render.export.output import Resolution, content_of
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import paint_terrain
@@ -105,12 +107,29 @@ def test_woods_forest_and_jungle_differ_in_colour():
         assert np.abs(one - other).max() > 12
 
 
-def test_a_type_s_own_colour_is_used():
-    types = {"heather": {"pattern": "furrows", "colour": "#8040c0"}}
-    red, green, blue = painted(table(WOOD | {"kind": "heather"}, terrain_types=types))[60:140, 60:180].mean(
-        axis=(0, 1)
-    )
-    assert blue > red > green
+@pytest.mark.parametrize("pattern", sorted(OWN_PATTERNS))
+def test_a_map_s_own_type_is_painted_in_its_own_colour(pattern):
+    def shown(colour):
+        shape = min(OWN_PATTERNS[pattern])
+        types = {"own": {"pattern": pattern, "shape": shape, "colour": colour}}
+        return painted(table(WOOD | {"kind": "own"}, terrain_types=types), Viewport(80, 80, 0.5, 60, 60))
+
+    red, _, blue = (shown("#ff2020") - shown("#2020ff")).sum(axis=(0, 1))
+    assert red > 500
+    assert blue < -500
+
+
+def test_a_house_style_can_recolour_the_paint(tmp_path):
+    (tmp_path / "mars.toml").write_text('extends = "painted"\n[paint]\nground = ["#b04000", "#b04000"]\n')
+    figure = page(table(HILL), theme=str(tmp_path / "mars.toml"), **BARE)
+    red, green, blue, _ = pixels(QImage.fromData(content_of([figure], "png", Resolution(width=100))))[25, 25]
+    assert red > 2 * green > 4 * blue
+
+
+@pytest.mark.parametrize("dpi", [0, -1, float("nan")])
+def test_an_impossible_resolution_is_refused(dpi):
+    with pytest.raises(MapError, match="resolution must be more than 0"):
+        content_of([page(theme="painted")], "pdf", Resolution(dpi=dpi))
 
 
 def test_night_is_dark_but_a_lit_area_is_not():

@@ -38,9 +38,11 @@ class Resolution:
         return pixel_size(page, width=self.width, dpi=self.dpi)
 
     def dpi_of(self, page: Page) -> float:
-        if self.width is not None:
-            return self.width / page.size_mm[0] * MM_PER_INCH
-        return DEFAULT_DPI if self.dpi is None else self.dpi
+        dpi = DEFAULT_DPI if self.dpi is None else self.dpi
+        dpi = dpi if self.width is None else self.width / page.size_mm[0] * MM_PER_INCH
+        if not dpi > 0:
+            raise MapError("the resolution must be more than 0")
+        return dpi
 
 
 def format_of(path: PathLike) -> str:

@@ -125,7 +125,7 @@ def tint_hills(tile: Tile, relief: Relief) -> None:
     if subject.theme.is_snowy:
         tile.colour *= daylit(1 + 0.12 * share)
     else:
-        usual = subject.colour("ground")
+        usual = np.maximum(subject.colour("ground"), 0.05)
         high, low = (subject.colour("hills", number) / usual - 1 for number in range(2))
         tile.colour *= 1 + high * np.maximum(share, 0) - low * np.minimum(share, 0)
     if bank := relief.bank:

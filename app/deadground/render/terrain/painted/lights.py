@@ -12,12 +12,14 @@ _NIGHT = rgb("#2a3a6a")
 _VEIL = 0.3
 
 
-def mark_lights(tile: Tile, _pieces: Pieces) -> None:
-    """By day a lit area is a warm tint inside a dotted edge."""
-    if tile.subject.theme.darkness or not tile.nearby.lit:
+def mark_lights(tile: Tile, pieces: Pieces) -> None:
+    """A tint inside a dotted edge. In the dark, real light needs none."""
+    its_type = pieces[0].terrain.type
+    areas = [piece for piece in pieces if piece.terrain.source is None]
+    if not areas or (tile.subject.theme.darkness and its_type.role == "light"):
         return
-    spots = over_areas(tile, Edges.of(tile, tile.nearby.lit), 2 * tile.dot)
-    tile.lay(spots.index, tile.subject.colour("sparkles"), 0.3 * tile.edge(spots.depth))
+    spots = over_areas(tile, Edges.of(tile, areas), 2 * tile.dot)
+    tile.lay(spots.index, tile.subject.choices(its_type)[:, :1], 0.3 * tile.edge(spots.depth))
     step = 5 * tile.dot
     from_dot = np.hypot(spots.along % step - step / 2, spots.depth)
     tile.lay(spots.index, tile.subject.colour("sparkles", 1), tile.edge(1.3 * tile.dot - from_dot))
