@@ -194,31 +194,33 @@ def test_fairness_is_side_by_side_with_its_sampling(editor):
 
 
 def test_a_heat_map_tints_the_map_and_is_withdrawn_while_it_is_outdated(editor):
-    panel = start(editor, "Heat maps", terrain=[high_wall(1000)])
+    panel = start(editor, terrain=[high_wall(1000)])
     plain = editor.colour_at((1500, 200))
-    click_text(panel, "Heat maps", "Enemies of Blue")
+    pick(editor.bench, "Show", "Heat: Enemies of Blue")
     editor.settle()
     assert editor.colour_at((1500, 200)) != plain
     assert editor.colour_at((700, 800)) == plain
     editor.move((1500, 200))
-    assert panel.pages.chosen.reading.text().endswith(": 1")
+    assert editor.message.endswith(": 1")
 
     editor.press((1900, 500))
     editor.move((600, 500))
     assert panel.checker.shown_heat is None
     editor.release((600, 500))
     assert panel.checker.shown_heat is None or editor.colour_at((700, 800)) != plain
-    click_text(panel, "Heat maps", "Enemies of Blue")
+    pick(editor.bench, "Show", "Heat: Enemies of Blue")
     editor.settle()
     assert editor.colour_at((1500, 200)) == plain
     assert editor.colour_at((700, 800)) != plain
-    editor.menu("Check", "Hide heat map")
+    editor.keys("1")
+    editor.view.set(watched=())
+    editor.settle()
     assert editor.colour_at((700, 800)) == plain
 
 
 def test_moving_a_unit_keeps_the_heat_map_of_a_zone(editor):
-    panel = start(editor, "Heat maps", terrain=[WEST])
-    click_text(panel, "Heat maps", "Seen from the Blue deployment")
+    panel = start(editor, "Check scenario", terrain=[WEST])
+    pick(editor.bench, "Show", "Heat: Seen from the Blue deployment")
     editor.settle()
     heat = panel.checker.shown_heat
     editor.drag((1900, 500), (1700, 500), (1500, 500))
@@ -338,8 +340,7 @@ def test_a_zone_with_no_name_is_called_what_the_map_calls_it(editor):
     assert exposed == ["Blue deployment", "Red deployment (east)", "Red deployment (flank)"]
     editor.menu("Check", "Fairness")
     assert cells(panel, "Fairness")[1][0] == "Objective seen"
-    editor.menu("Check", "Heat maps")
-    assert ["Seen from Objective"] in cells(panel, "Heat maps")
+    assert named(editor.bench, "Show").findText("Heat: Seen from Objective") >= 0
 
 
 def test_the_panel_opens_without_moving_a_map_that_was_zoomed(editor):
@@ -352,9 +353,9 @@ def test_the_panel_opens_without_moving_a_map_that_was_zoomed(editor):
 
 
 def test_in_a_short_window_the_whole_table_stays_in_view(editor):
-    panel = start(editor, "Heat maps", size=[2000, 2000])
+    start(editor, "Check scenario", size=[2000, 2000])
     assert editor.canvas.map_viewport.bounds[3] >= 2000
-    click_text(panel, "Heat maps", "Enemies of Blue")
+    pick(editor.bench, "Show", "Heat: Enemies of Blue")
     editor.settle()
     assert editor.canvas.map_viewport.bounds[3] >= 2000
 
@@ -369,8 +370,8 @@ def test_the_panel_leaves_the_inspector_its_width_in_a_narrow_window(editor):
 
 
 def test_labels_keep_clear_of_the_best_vantage_points(editor):
-    panel = start(editor, "Heat maps", terrain=[SCREEN], units=[])
-    click_text(panel, "Heat maps", "Best vantage points")
+    panel = start(editor, "Check scenario", terrain=[SCREEN], units=[])
+    pick(editor.bench, "Show", "Heat: Best vantage points")
     editor.settle()
     editor.canvas.viewport().repaint()
     x, y = editor.pixel(panel.checker.shown_heat.peaks[0].at).toTuple()

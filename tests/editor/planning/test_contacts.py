@@ -64,3 +64,13 @@ def test_the_panels_put_no_verb_after_a_name_which_may_be_plural(editor):
     contacts = editor.panel("Contacts")
     editor.settle()
     assert contacts.note.text() == "There are no enemies on show."
+
+
+def test_contacts_keeps_its_tab_through_another_mode(editor):
+    editor.open(units=[WEST, EAST])
+    panel = editor.panel("Contacts")
+    editor.keys("F5")
+    editor.settle()
+    editor.keys("F6")
+    editor.settle()
+    assert panel.is_on_top

@@ -61,9 +61,9 @@ def test_hovering_says_why_a_point_is_not_seen(editor):
     editor.open(terrain=[WALL], units=[WEST])
     editor.click((500, 1000))
     editor.move((1500, 1000))
-    editor.qtbot.waitUntil(lambda: "Blocked: the wall" in note_text(editor))
+    editor.qtbot.waitUntil(lambda: note_text(editor).startswith("The wall hides"))
     editor.move((500, 1500))
-    editor.qtbot.waitUntil(lambda: note_text(editor).startswith("Seen, in the open. 500 m"))
+    editor.qtbot.waitUntil(lambda: note_text(editor).endswith("in the open, 500 metres away."))
 
 
 def test_where_the_enemy_sees_a_unit_the_note_does_not_put_it_on_top_of_an_enemy(editor):
@@ -138,7 +138,7 @@ def test_a_note_asked_for_by_the_referee_is_not_shown_to_a_side(editor, monkeypa
     editor.settle()
     started = threading.Event()
     gate = threading.Event()
-    monkeypatch.setattr(hover_note, "why", lambda _: started.set() or (gate.wait(30) and "A secret."))
+    monkeypatch.setattr(hover_note, "in_brief", lambda _: started.set() or (gate.wait(30) and "A secret."))
     editor.move((700, 1000))
     editor.qtbot.waitUntil(started.is_set)
     editor.document.view_as("blue")
@@ -147,3 +147,19 @@ def test_a_note_asked_for_by_the_referee_is_not_shown_to_a_side(editor, monkeypa
     # The answer is delivered before any timer fires.
     QCoreApplication.sendPostedEvents()
     assert not editor.canvas.findChild(hover_note.HoverNote).isVisible()
+
+
+def test_the_note_over_an_enemy_says_who_sees_whom_both_ways(editor):
+    units = [
+        {"id": "a", "name": "Sherman", "side": "blue", "at": [500, 1000], "facing": 90},
+        {"id": "b", "name": "Tiger", "side": "red", "at": [1500, 1000], "facing": 90, "type": "afv"},
+    ]
+    editor.open(units=units)
+    editor.click((500, 1000))
+    editor.move((1500, 1000))
+    editor.settle()
+    editor.qtbot.waitUntil(lambda: "Tiger" in note_text(editor))
+    assert note_text(editor).splitlines() == [
+        "Sherman sees Tiger, in the open, 1000 metres away.",
+        "Tiger is facing away from Sherman.",
+    ]

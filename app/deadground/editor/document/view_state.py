@@ -9,6 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from deadground.analysis.checks.heat_choices import HeatChoice
 from deadground.analysis.movement.forecast import Outlook
 from deadground.analysis.overlays.overlay import DEFAULT_LAYERS, Focus, Layer, Request, Spot
 from deadground.editor.document.document import Document, Revision
@@ -42,6 +43,8 @@ class ViewOptions:
     # The units that the overlay is of: the last ones selected, so that it stays while terrain is edited.
     watched: tuple[str, ...] = ()
     focus: Focus = "selection"
+    # A heat map is shown in place of the units' shading.
+    heat: HeatChoice | None = None
     # With None, the type that suits the map's units.
     target_type: UnitType | None = None
     stand_in: str | None = None
@@ -63,7 +66,17 @@ class ViewOptions:
     zone_side: str | None = None
 
 
-_OF_ONE_MAP = ("watched", "focus", "target_type", "stand_in", "quarry", "ruler", "avoided", "zone_side")
+_OF_ONE_MAP = (
+    "watched",
+    "focus",
+    "heat",
+    "target_type",
+    "stand_in",
+    "quarry",
+    "ruler",
+    "avoided",
+    "zone_side",
+)
 
 
 def layer_of(thing: Thing) -> str:
@@ -196,6 +209,9 @@ class ViewState(QObject):
         self._preview_selection = None
 
     def set(self, **changes: Any) -> None:
+        """One overlay shows at a time, so a focus puts any heat map away."""
+        if "focus" in changes:
+            changes.setdefault("heat", None)
         options = replace(self.options, **changes)
         if options != self.options:
             self.options = options
@@ -249,7 +265,7 @@ class ViewState(QObject):
     def request(self) -> Request:
         options = self.options
         return Request(
-            options.watched,
+            () if options.heat else options.watched,
             options.focus,
             self.target,
             options.layers,
@@ -287,6 +303,7 @@ class ViewState(QObject):
             ruler=None,
             quarry=None,
             avoided=None,
+            heat=None,
             focus="selection",
         )
 

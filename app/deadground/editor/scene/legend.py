@@ -54,7 +54,9 @@ class Legend(QWidget):
         self.entries = briefly(shades, contact_entries(whole, view.board, view.theme, marks))
         texts = [entry.text for entry in self.entries]
         steps = [shade.label for shade in overlay.shades]
-        if self._shown != (shown := (self._title, texts, steps, view.theme, bool(view.watched))):
+        if self._shown != (
+            shown := (self._title, texts, steps, view.theme, bool(view.watched), view.options.heat)
+        ):
             self._shown = shown
             self.setAccessibleDescription(", ".join(texts))
             self.update()
@@ -99,7 +101,8 @@ class Legend(QWidget):
             painter.fillRect(self.rect(), theme.colour("map.card"))
             painter.fillRect(0, 0, self.width(), 1, theme.colour("map.card_edge"))
             at = QPointF(2 * _MARGIN, _MARGIN + 2 + SWATCH_HEIGHT * viewport.ink / 2)
-            words = title or ("Working…" if self._view.watched else _NO_UNIT)
+            idle = "Working…" if self._view.watched else _NO_UNIT
+            words = title or ("" if self._view.options.heat else idle)
             draw_label(painter, viewport, theme, at, words, bold=bool(title), halo=False, align=left)
             for entry, corner in zip(self.entries, corners, strict=True):
                 box = QRectF(corner + QPointF(0, 2), QSizeF(entry.width, SWATCH_HEIGHT) * viewport.ink)

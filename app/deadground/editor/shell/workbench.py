@@ -22,6 +22,7 @@ from deadground.editor.shell.base_tool import Selectable
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.frame import Frame
 from deadground.editor.shell.job_queue import JobQueue
+from deadground.editor.shell.modes import Mode
 from deadground.editor.shell.options_bar import OptionsBar, bar_button
 from deadground.editor.shell.stacks import Stacks
 from deadground.editor.shell.toolbox import Toolbox
@@ -52,6 +53,9 @@ class Workbench(Frame):
         # Panels that are open, but hidden until their mode is chosen again.
         self._suspended: set[str] = set()
 
+        # By mode, the panels whose tabs were in front when it was left.
+        self._in_front: dict[Mode | None, list[str]] = {}
+        self._last_mode: Mode | None = None
         self.presets = Presets(self)
         self.legend = Legend(self.view, self.live, self.canvas)
         self.toolbox = Toolbox(self)
@@ -138,10 +142,13 @@ class Workbench(Frame):
 
     def _swap_panels(self) -> None:
         arriving = [title for title, panel in self.panels.items() if self.modes.shows(panel.modes)]
+        self._in_front[self._last_mode] = [title for title, panel in self.panels.items() if panel.is_on_top]
+        self._last_mode = self.modes.current
         for title, dock in self.docks.items():
             if title not in arriving and not dock.isHidden():
                 self._suspended.add(title)
-                dock.hide()
+        for title in self._suspended:
+            self.docks[title].hide()
         returning = [title for title in arriving if title in self._suspended]
         self._suspended.difference_update(returning)
         for title in returning:
@@ -150,6 +157,8 @@ class Workbench(Frame):
             place = self.panels[title].place
             first = next(name for name in arriving if self.panels[name].place == place)
             self.docks[title if self.panels[title].comes_forward else first].raise_()
+        for title in self._in_front.get(self._last_mode, ()):
+            self.docks[title].raise_()
 
     @property
     def closed_panels(self) -> list[str]:

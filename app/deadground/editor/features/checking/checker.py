@@ -12,7 +12,8 @@ from deadground.analysis.checks.advantage import Advantage, advantages
 from deadground.analysis.checks.compare import Comparison, compare
 from deadground.analysis.checks.fairness import Fairness
 from deadground.analysis.checks.heat import Heat
-from deadground.analysis.checks.report_data import HeatChoice, heat_choices
+from deadground.analysis.checks.heat_choices import HeatChoice, heat_choices
+from deadground.analysis.checks.report_data import heat_of
 from deadground.analysis.checks.requirements import Outcome, check_requirements
 from deadground.analysis.checks.scenario import CheckResult, check
 from deadground.analysis.layout.balance import Balanced, TerrainMove, balance
@@ -59,7 +60,6 @@ class Checker(QObject):
         bench.document.switched.connect(self._start_afresh)
 
     def _start_afresh(self) -> None:
-        self.heat_choice: HeatChoice | None = None
         self.other_rules: Rules = None
         self.other_conditions: dict[str, Any] = {}
         self.compared_side: str | None = None
@@ -72,6 +72,10 @@ class Checker(QObject):
     @property
     def board(self) -> Board:
         return self._document.board
+
+    @property
+    def heat_choice(self) -> HeatChoice | None:
+        return self.bench.view.options.heat
 
     @property
     def is_allowed(self) -> bool:
@@ -131,7 +135,8 @@ class Checker(QObject):
     def shade(self, key: str | None) -> None:
         if key != self._shaded_row:
             self._shaded_row = key
-            self.heat_choice = None if key else self.heat_choice
+            if key:
+                self.bench.view.set(heat=None)
             self.refresh()
 
     @property
@@ -162,17 +167,10 @@ class Checker(QObject):
                 self.clear_overlay()
             self.refresh()
 
-    def choose_heat(self, choice: HeatChoice | None) -> None:
-        self.heat_choice = choice
-        self.heat.retry()
-        if choice:
-            self.clear_overlay()
-        self.refresh()
-
     def clear_overlay(self) -> None:
-        """A unit's own shading would muddle a heat map or a line."""
+        """A unit's own shading would muddle what a check draws."""
         self.bench.view.select(())
-        self.bench.view.set(watched=())
+        self.bench.view.set(watched=(), heat=None)
 
     def retry(self) -> None:
         for answer in background_work(self):
@@ -183,7 +181,7 @@ class Checker(QObject):
         """Ask for each answer that is wanted, and mark the rest as stale if the map has changed."""
         is_free = self.is_allowed and not self._document.is_previewing
         if is_free and self.heat_choice and self.heat_choice not in heat_choices(self.board):
-            self.heat_choice = None
+            self.bench.view.set(heat=None)
         survey = partial(Survey, self._document.game, turn=self._document.turn)
         shown = self._shown
 
@@ -222,7 +220,7 @@ class Checker(QObject):
                 self.heat,
                 True,
                 (choice, forces if choice.kind == "enemies" else self._ground_key()),
-                choice.make,
+                partial(heat_of, choice),
             )
         else:
             self.heat.clear()

@@ -18,13 +18,6 @@ def install(bench: Workbench) -> None:
     export = partial(Command, "Check", group=3, for_referee=True)
     bench.add_commands(
         Command(
-            "Check",
-            "Hide heat map",
-            lambda: panel.checker.choose_heat(None),
-            group=1,
-            enabled=lambda: panel.shows_heat,
-        ),
-        Command(
             "Edit",
             "Trim zone to hidden ground",
             partial(_trim, bench),

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.fairness_layers import advantage_entry, paint_advantage, paint_moves
+from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.items import Z
 from deadground.editor.scene.layers.furniture import RULER_WIDTH
 from deadground.editor.scene.layers.layer_picture import PaintedLayer
@@ -17,6 +18,7 @@ from deadground.render.overlays.heat import heat_entries, paint_heat, paint_peak
 from deadground.render.overlays.painting import paint_overlay
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.viewport import Viewport
+from deadground.text.words import percent
 
 _RING = 20
 _END = 4
@@ -37,6 +39,14 @@ class CheckLayers:
             (Z.HEAT_LEGEND, self._paint_legend),
         ):
             checker.bench.canvas.add_layer(z, paint)
+        checker.bench.canvas.moved.connect(self._read_off)
+
+    def _read_off(self, pointer: Pointer) -> None:
+        heat = self._checker.shown_heat if self._checker.heat_choice else None
+        if heat and all(0 <= at <= side for at, side in zip(pointer.at, heat.size, strict=True)):
+            value = float(heat.values[heat.nearest(pointer.at)])
+            amount = f"{value:.0f}" if heat.kind == "enemies" else percent(value)
+            self._checker.bench.say(f"{heat.title}. Under the pointer: {amount}")
 
     def _paint_heat(self, painter: QPainter, viewport: Viewport) -> None:
         heat = self._checker.shown_heat

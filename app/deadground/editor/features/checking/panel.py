@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from deadground.editor.features.checking.pages.stack import CheckPages
 
 
+# In pixels: a short window needs its room for the map.
+_SHORT_HEIGHT = 165
+
+
 class CheckPanel(Panel):
     title = PANEL_TITLE
     place = "under"
@@ -32,7 +36,7 @@ class CheckPanel(Panel):
         return False
 
     def _watch_requirements(self) -> None:
-        if self.document.board.must:
+        if self.document.board.must or self.view.options.heat:
             self.checker.refresh()
         else:
             self.view.rested.connect(self._watch_requirements, Qt.ConnectionType.SingleShotConnection)
@@ -40,9 +44,11 @@ class CheckPanel(Panel):
     @cached_property
     def checker(self) -> "Checker":
         from deadground.editor.features.checking.checker import Checker
+        from deadground.editor.features.checking.layers import CheckLayers
         from deadground.editor.features.checking.status import RequirementsButton
 
         checker = Checker(self.bench)
+        CheckLayers(checker)
         checker.changed.connect(self.catch_up)
         self.bench.statusBar().addPermanentWidget(
             RequirementsButton(checker, partial(self.open_at, "Requirements"))
@@ -69,11 +75,7 @@ class CheckPanel(Panel):
         return pages
 
     def sizeHint(self) -> QSize:
-        return QSize(800, len(TOPICS) * ROW_HEIGHT + 36)
-
-    @property
-    def shows_heat(self) -> bool:
-        return self._has_opened and self.checker.heat_choice is not None
+        return QSize(800, _SHORT_HEIGHT if self.bench.is_short else len(TOPICS) * ROW_HEIGHT + 36)
 
     def open_at(self, title: str) -> None:
         self.pages.choose(title)

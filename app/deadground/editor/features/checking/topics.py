@@ -25,7 +25,6 @@ TOPICS = {
         "sword-cross", "The attacker's approaches and the defender's posts", "Attack and defence"
     ),
     "Balance": Topic("arrow-all", "Moves of terrain that would make the map fair"),
-    "Heat maps": Topic("fire", "How exposed the ground is, and where the view is best"),
     "Compare": Topic(
         "compare",
         "Which pairs and which ground change under other rules or conditions",

@@ -82,7 +82,7 @@ def fields_for(
         fields += _unit_fields(units, context)
     if is_whole_group or len(things) == 1:
         own_id = _group_id_field() if is_whole_group else plain_field("id", "Id", "text", tip=_ID_TIP)
-        fields += [Field("For scripts", "heading"), own_id]
+        fields.append(own_id)
     return fields
 
 

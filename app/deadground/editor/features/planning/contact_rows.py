@@ -1,4 +1,4 @@
-"""The rows of the Contacts panel: one for each enemy, or for each enemy squad when a squad is selected."""
+"""The rows of the Contacts panel: one for each enemy unit or squad."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -42,10 +42,10 @@ def contacts_of(context: RulesContext, own: Sequence[Unit]) -> Contacts:
     board = context.board
     listeners = {unit.id for unit in own}
     sounds = (one for one in board.contact_markers if one.kind == "sound" and one.unit in listeners)
-    outward = _rows(board, looking_out(context, *own), "target", by_group=len(own) > 1)
+    outward = _rows(board, looking_out(context, *own), "target")
     return Contacts(
         outward,
-        _rows(board, looking_in(context, *own), "observer", by_group=len(own) > 1),
+        _rows(board, looking_in(context, *own), "observer"),
         _observed(context, own[0].side, outward) if any(map(is_artillery, own)) else [],
         list(dict.fromkeys(f"{sound_in_words(sound)}, at about {sound.bearing:.0f}°" for sound in sounds)),
         [one.text for one in board.contact_markers if one.kind == "glimpse" and not board.find(one.unit)],
@@ -78,13 +78,11 @@ def _best_first(pair: Pair) -> tuple[int, int, float]:
     return _ORDER.index(contact_of(pair.verdict)), pair.verdict.spot_needs or 0, pair.verdict.distance
 
 
-def _rows(
-    board: Board, pairs: list[Pair], end: Literal["observer", "target"], *, by_group: bool
-) -> list[ContactRow]:
+def _rows(board: Board, pairs: list[Pair], end: Literal["observer", "target"]) -> list[ContactRow]:
     alike: dict[tuple[str, str], list[Pair]] = {}
     for pair in sorted(pairs, key=_best_first):
         enemy: Unit = getattr(pair, end)
-        alike.setdefault(_squad_of(enemy) if by_group else ("unit", enemy.id), []).append(pair)
+        alike.setdefault(_squad_of(enemy), []).append(pair)
     return [_row(board, each, end) for each in alike.values()]
 
 

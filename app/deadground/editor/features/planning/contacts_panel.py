@@ -1,7 +1,13 @@
 """Whom the selected unit or squad sees and hears, who sees and hears it, and where its route is exposed."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from deadground.analysis.knowledge.contacts import contact_of
 from deadground.analysis.movement.halts import leader_of, pace_of
@@ -20,6 +26,27 @@ from deadground.text.lengths import counted
 from deadground.text.words import capital
 
 
+class _SentenceDelegate(QStyledItemDelegate):
+    """Wraps the rows that run across all the columns, so that none is cut off."""
+
+    def __init__(self, tree: QTreeWidget) -> None:
+        super().__init__(tree)
+        self._tree = tree
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        if self._tree.isFirstColumnSpanned(index.row(), index.parent()):
+            option.features |= QStyleOptionViewItem.ViewItemFeature.WrapText
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        if self._tree.isFirstColumnSpanned(index.row(), index.parent()):
+            option = QStyleOptionViewItem(option)
+            option.rect = QRect(0, 0, self._tree.viewport().width() - self._tree.indentation(), 1000)
+        return super().sizeHint(option, index)
+
+
 class ContactsPanel(Panel):
     title = "Contacts"
     modes = ("Plan",)
@@ -36,9 +63,10 @@ class ContactsPanel(Panel):
         self.tree.setRootIsDecorated(False)
         self.tree.setIndentation(8)
         self.tree.setAccessibleName("Contacts list")
-        self.tree.setUniformRowHeights(True)
+        self.tree.setItemDelegate(_SentenceDelegate(self.tree))
         self.tree.setHeaderLabels(["Unit", "Contact", "Range", "Cover"])
         header = self.tree.header()
+        header.sectionResized.connect(self.tree.scheduleDelayedItemsLayout)
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import get_args
 
+from deadground.analysis.checks.heat_choices import HeatChoice, heat_choices
 from deadground.analysis.formations import paired_off, with_flanks_covered
 from deadground.analysis.overlays.overlay import Focus
 from deadground.editor.features.planning.hover_note import HoverNote
@@ -29,17 +30,17 @@ _KINDS = {"afv": "armour", "vehicle": "soft vehicle"}
 
 
 class PlanningCommands:
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, *, has_heat: bool = False) -> None:
+        self._has_heat = has_heat
         self._bench = bench
         self._view = bench.view
         self._document = bench.document
         self.focus = BarChoice("Show", self.set_focus, _FOCUSES["exposure"][0])
-        self.focus.setToolTip("Whose sight the overlay shows")
+        self.focus.setToolTip("What the map is shaded by")
         self.target = BarChoice("Target", self._set_target, "Any heavy weapon")
         self.target.setToolTip("The shading shows where this would be seen, if it stood there")
         widgets = [caption("Show"), self.focus, caption("Target"), self.target]
         bench.options_bar.add("sight", widgets, ["Plan", "Check", "Diagram"])
-        self.focus.offer([(focus, text) for focus, (text, _) in _FOCUSES.items()])
         self._view.rested.connect(lambda: self._refresh())
 
     def _refresh(self) -> None:
@@ -51,10 +52,23 @@ class PlanningCommands:
         self.target.offer([*points, *(((None, unit.id), unit.label) for unit in board.units)])
         has_stand_in = options.stand_in is not None and isinstance(board.find(options.stand_in), Unit)
         self.target.display((None, options.stand_in) if has_stand_in else (self._view.target_type, None))
-        self.target.setEnabled(options.focus in ("selection", "side", "threat", "crossfire"))
-        self.focus.display(options.focus)
+        self.target.setEnabled(
+            not options.heat and options.focus in ("selection", "side", "threat", "crossfire")
+        )
+        # A heat map is made from every unit, so a side has none.
+        heats = heat_choices(board) if self._has_heat and self._document.side is None else {}
+        self.focus.offer(
+            [
+                *((focus, text) for focus, (text, _) in _FOCUSES.items()),
+                *((choice, f"Heat: {text}") for choice, text in heats.items()),
+            ]
+        )
+        self.focus.display(options.heat or options.focus)
 
-    def set_focus(self, focus: Focus) -> None:
+    def set_focus(self, focus: Focus | HeatChoice) -> None:
+        if isinstance(focus, HeatChoice):
+            self._view.set(heat=focus)
+            return
         self._view.set(focus=focus)
         if focus == "positions" and self._view.options.quarry is None:
             self._bench.commands["Find positions"].trigger()
@@ -86,11 +100,11 @@ def add_sight_tools(bench: Workbench) -> None:
 
 
 def install(bench: Workbench) -> None:
-    planning = PlanningCommands(bench)
+    planning = PlanningCommands(bench, has_heat=True)
     view = bench.view
     add_sight_tools(bench)
     for focus, (text, key) in _FOCUSES.items():
-        is_chosen = partial(lambda focus: view.options.focus == focus, focus)
+        is_chosen = partial(lambda focus: view.options.focus == focus and not view.options.heat, focus)
         bench.add_command(
             Command(
                 "Plan", text, partial(planning.set_focus, focus), [key], checked=is_chosen, interrupts=False

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
@@ -15,7 +16,7 @@ from deadground.editor.shell.workbench import Workbench
 from deadground.model.forces.units import Unit
 from deadground.render.primitives.text import map_font
 from deadground.rules.context import RulesContext
-from deadground.rules.verdict import headline, why
+from deadground.rules.verdict import in_brief
 from deadground.rules.visibility import judge
 
 _REST_MS = 40
@@ -23,18 +24,21 @@ _WIDEST = 520
 _INSET = RULER_WIDTH + 10
 
 
-def _explained(context: RulesContext, observers: Sequence[Unit], target: Unit) -> str:
-    """By the nearest observer that sees the target, or else the nearest of all."""
-    nearest_first = sorted(observers, key=lambda unit: math.dist(unit.at, target.at))
-    observer = next(
-        (unit for unit in nearest_first if judge(context, unit, [target], explain=False)[0].seen),
-        nearest_first[0],
+def _answer(context: RulesContext, observers: Sequence[Unit], targets: Sequence[Unit]) -> str:
+    """For the nearest pair in sight, or else the nearest of all."""
+    pairs = sorted(product(observers, targets), key=lambda pair: math.dist(pair[0].at, pair[1].at))
+    observer, target = next(
+        (pair for pair in pairs if judge(context, pair[0], pair[1:], explain=False)[0].seen), pairs[0]
     )
-    verdict = judge(context, observer, [target])[0]
-    away = f"{context.scale.for_play(verdict.distance)} from {observer.label}"
-    if verdict.seen:
-        return f"{headline(verdict)}. {away}."
-    return f"Not seen{', but heard' if verdict.heard else ''}. {away}.\n{why(verdict)}"
+    return in_brief(judge(context, observer, [target])[0])
+
+
+def _explained(context: RulesContext, observers: Sequence[Unit], target: Unit) -> str:
+    """Over an enemy, it also says whether he sees them."""
+    lines = [_answer(context, observers, [target])]
+    if context.board.units.find(target.id) == target and target.side != observers[0].side:
+        lines.append(_answer(context, [target], observers))
+    return "\n".join(line.removeprefix("Yes. ").removeprefix("No. ") for line in lines)
 
 
 class HoverNote(QLabel):
@@ -70,7 +74,12 @@ class HoverNote(QLabel):
         pointer = toolbox.pointer
         board = view.board
         focus = view.options.focus
-        if not pointer or toolbox.tool.is_busy or focus in ("positions", "threat", "danger", "crossfire"):
+        if (
+            not pointer
+            or view.options.heat
+            or toolbox.tool.is_busy
+            or focus in ("positions", "threat", "danger", "crossfire")
+        ):
             return [], None
         if not all(0 <= at <= side for at, side in zip(pointer.at, board.size, strict=True)):
             return [], None

@@ -76,7 +76,7 @@ class CheckPage(QWidget):
             self.bench.canvas.zoom_to(bounds_around(line))
 
     def show_picture(self, picture: Picture) -> None:
-        self.checker.choose_heat(None)
+        self.view.set(heat=None)
         self.checker.point_out(picture)
         self._lay_ruler(None)
         self.bench.canvas.fit()

@@ -1,17 +1,18 @@
 """What the check's panel holds: a list of pages, and the page chosen."""
 
+import math
+
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from deadground.editor.features.checking.checker import Checker
-from deadground.editor.features.checking.layers import CheckLayers
 from deadground.editor.features.checking.pages.attack import AttackPage
 from deadground.editor.features.checking.pages.balance import BalancePage
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.compare import ComparePage
 from deadground.editor.features.checking.pages.fairness import FairnessPage
 from deadground.editor.features.checking.pages.findings import FindingsPage
-from deadground.editor.features.checking.pages.heat import HeatPage
 from deadground.editor.features.checking.pages.matrix import MatrixPage
 from deadground.editor.features.checking.pages.requirements import RequirementsPage
 from deadground.editor.features.checking.pages.settings import SettingsPage
@@ -20,12 +21,15 @@ from deadground.editor.widgets.icons import icon
 from deadground.editor.widgets.layouts import hbox
 from deadground.editor.widgets.messages import plain_label
 
+# In pixels: what the list needs besides its rows and columns.
+_FRAME = 8
+_WIDE = 900
+
 
 class CheckPages(QWidget):
     def __init__(self, checker: Checker) -> None:
         super().__init__()
         self._checker = checker
-        CheckLayers(checker)
         self._pages: dict[str, CheckPage] = {
             "Findings": FindingsPage(checker),
             "Requirements": RequirementsPage(checker),
@@ -33,7 +37,6 @@ class CheckPages(QWidget):
             "Fairness": FairnessPage(checker, lambda: self.choose("Balance")),
             "Attack": AttackPage(checker),
             "Balance": BalancePage(checker),
-            "Heat maps": HeatPage(checker),
             "Compare": ComparePage(checker),
             "Settings": SettingsPage(checker),
         }
@@ -44,10 +47,12 @@ class CheckPages(QWidget):
         for title, topic in TOPICS.items():
             QListWidgetItem(icon(topic.icon), title, self.index).setToolTip(topic.tip)
             self._stack.addWidget(self._pages[title])
-        self.index.setFixedWidth(self.index.sizeHintForColumn(0) + 24)
+        self._column_width = self.index.sizeHintForColumn(0) + 10
+        self.index.setFixedWidth(self._column_width + _FRAME)
+        self.index.setResizeMode(QListWidget.ResizeMode.Adjust)
         for row in range(len(TOPICS)):
-            self.index.item(row).setSizeHint(QSize(1, ROW_HEIGHT))
-        self.index.setMinimumHeight(len(TOPICS) * ROW_HEIGHT + 6)
+            self.index.item(row).setSizeHint(QSize(self._column_width, ROW_HEIGHT))
+        self.index.setMinimumHeight(math.ceil(len(TOPICS) / 2) * ROW_HEIGHT + _FRAME)
         self.index.setCurrentRow(0)
         self._withheld = plain_label(
             "A check shows every unit, so it waits until you stop viewing as one side.", wraps=True
@@ -55,6 +60,12 @@ class CheckPages(QWidget):
         self._withheld.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack.addWidget(self._withheld)
         self.setLayout(hbox(self.index, (self._stack, 1), margins=0))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where the panel is short and wide, the list runs on in a second column."""
+        is_short = self.height() < len(TOPICS) * ROW_HEIGHT + _FRAME
+        self.index.setWrapping(is_short and self.width() >= _WIDE)
+        self.index.setFixedWidth((1 + self.index.isWrapping()) * self._column_width + _FRAME)
 
     @property
     def chosen(self) -> CheckPage:
