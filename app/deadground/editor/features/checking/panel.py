@@ -26,7 +26,12 @@ class CheckPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._has_opened = False
+        self._note_requirements()
+        self.document.replaced.connect(self._note_requirements)
         bench.canvas.viewport().installEventFilter(self)
+
+    def _note_requirements(self) -> None:
+        self._opened_with = self.document.board.must
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Start checking the requirements only after the window's first paint."""
@@ -51,7 +56,11 @@ class CheckPanel(Panel):
         CheckLayers(checker)
         checker.changed.connect(self.catch_up)
         self.bench.statusBar().addPermanentWidget(
-            RequirementsButton(checker, partial(self.open_at, "Requirements"))
+            RequirementsButton(
+                checker,
+                partial(self.open_at, "Requirements"),
+                lambda: self.document.board.must != self._opened_with,
+            )
         )
         return checker
 

@@ -12,20 +12,18 @@ from deadground.text.lengths import counted
 
 
 class RequirementsButton(QToolButton):
-    def __init__(self, checker: Checker, open_requirements: Callable[[], None]) -> None:
+    def __init__(
+        self, checker: Checker, open_requirements: Callable[[], None], are_edited: Callable[[], bool]
+    ) -> None:
         super().__init__(autoRaise=True)
         self._checker = checker
+        self._are_edited = are_edited
         self.setAccessibleName("Requirements met")
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.hide()
-        self._start_afresh()
-        checker.bench.document.replaced.connect(self._start_afresh)
         self.clicked.connect(lambda: open_requirements())
         for signal in (checker.changed, checker.bench.modes.changed):
             signal.connect(self._refresh)
-
-    def _start_afresh(self) -> None:
-        self._as_opened = () if self._checker.bench.document.is_modified else self._checker.board.must
 
     def _refresh(self) -> None:
         checker = self._checker
@@ -33,7 +31,7 @@ class RequirementsButton(QToolButton):
         outcomes = checker.outcomes
         failed = None if outcomes is None else sum(not outcome.holds for outcome in outcomes)
         # They are the designer's concern, so a player hears only of those that fail.
-        is_designing = checker.bench.modes.shows(("Draw", "Check")) or checker.board.must != self._as_opened
+        is_designing = checker.bench.modes.shows(("Draw", "Check")) or self._are_edited()
         is_wanted = bool(failed) or is_designing
         self.setVisible(count > 0 and checker.is_allowed and is_wanted)
         self.setText(requirements_met(outcomes) if outcomes else f"Checking {counted(count, 'requirement')}")
