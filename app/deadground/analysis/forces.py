@@ -59,8 +59,13 @@ def _unnumbered(name: str, fellows: Sequence[str]) -> str:
     return found[1] if found[2] or is_counted else name
 
 
+def _in_a_sentence(word: str) -> str:
+    words = spoken(word)
+    return words if words.isupper() else words.lower()
+
+
 def _sort_of(unit: Unit) -> str:
-    weapon = (unit.weapon.name or spoken(unit.weapon.kind).lower()) if unit.weapon else ""
+    weapon = (unit.weapon.name or _in_a_sentence(unit.weapon.kind)) if unit.weapon else ""
     return ", ".join(
         filter(None, (spoken(unit.type), weapon, *(spoken(word).lower() for word in unit.traits)))
     )

@@ -4,7 +4,7 @@ from deadground.analysis.forces import formations_of
 from deadground.render.export.sheets.pack import pack_pages
 from deadground.render.export.sheets.paper import PAPERS
 from deadground.render.export.writers.pdf import pdf_of
-from tests.analysis.scenarios import area, unit
+from tests.analysis.scenarios import area, line, unit
 from tests.boards import make_board
 from tests.render.export.exports import groups, pdf_sizes
 
@@ -45,6 +45,17 @@ def test_the_map_dimensions_the_zones_and_shows_only_the_reader_s_reserves():
     assert {"Turn 3: Tanks", "Turn 5: Gun", "Each square of the grid is one foot on the table."} <= set(
         referee
     )
+
+
+def test_a_crowded_set_up_plan_numbers_the_barn_and_not_the_hedges_or_zones():
+    hedges = [line(f"h{n}", "hedge", [600 + 30 * n, 100], [600 + 30 * n, 400]) for n in range(45)]
+    board = make_board(
+        **GAME.fields()
+        | {"terrain": [*GAME.fields()["terrain"], *hedges, area("b", "building", 900, 900, 990, 990)]}
+    )
+    sheet = groups(pack_pages(board, None, PAPERS["a4"])[-1])
+    assert sheet["annotation-labels"] == ["1"]
+    assert "45 × Hedge" in " ".join(sheet["you-need"])
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,13 @@ class Approach(NamedTuple):
 
     @property
     def is_unseen(self) -> bool:
-        return self.way.is_settled and bool(self.way.length) and not self.way.exposed
+        """A glimpse does not count: it is shorter than the base's radius, and than a tenth of the way."""
+        way = self.way
+        return (
+            way.is_settled
+            and bool(way.length)
+            and way.exposed <= min(self.mover.unit.radius, way.length / 10)
+        )
 
 
 class _Search:

@@ -86,11 +86,8 @@ def _watched(attack: Attack, requirement: AttackRequirement) -> Judgement:
         return _no_way(attack, requirement)._replace(holds=True)
     unseen = [one for one in approaches if one.is_unseen and attack.setting.is_in_time(one.turn)]
     best = min(unseen or approaches, key=lambda one: (one.way.exposed, one.turn))
-    words = (
-        f"The attacker arrives{BY[best.mover.troops]} {attack.when(best.turn)}, seen by no post."
-        if unseen
-        else "No way that arrives in time is wholly unseen."
-    )
+    seen = best.way.seen_in_words(attack.survey.board)
+    words = f"The attacker arrives{BY[best.mover.troops]} {attack.when(best.turn)}, {seen}."
     return Judgement(not unseen, words, attack.approach(objective, best.mover).picture)
 
 

@@ -15,15 +15,16 @@ from deadground.analysis.knowledge.side_map import own_game, side_map
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.sampling.survey import Survey
 from deadground.formats.file_names import is_device
-from deadground.model.board import Board
+from deadground.model.board import Board, Thing
 from deadground.model.diagrams.figures import Figure
 from deadground.model.forces.sides import Role
+from deadground.model.geometry import covers_xy
 from deadground.model.ids import IdMaker
 from deadground.model.turns.timeline import turn_title
 from deadground.render.export.output import Resolution, left_out_in_words, write_pages
 from deadground.render.export.page import Page
 from deadground.render.export.sheets.flow import BODY, MARGIN, Cell, Flow, row_height
-from deadground.render.export.sheets.pack_map import entry_in_words, write_map
+from deadground.render.export.sheets.pack_map import entry_in_words, with_foot_grid, write_map
 from deadground.render.export.sheets.paper import Millimetres
 from deadground.render.export.sheets.report import particulars
 from deadground.render.export.sheets.setup_sheet import objectives_of, write_setup
@@ -32,6 +33,7 @@ from deadground.render.export.staging import stage
 from deadground.render.primitives.text import Lettering, wrapped
 from deadground.render.theme import DEFAULT_THEME, load_theme
 from deadground.render.units.painting import paint_symbol
+from deadground.rules.rulesets import played_grid
 from deadground.text.lengths import counted
 from deadground.text.words import spoken
 
@@ -43,6 +45,7 @@ _SYMBOL = 26
 _SYMBOL_ZOOM = 0.5
 _MOST_TITLE_LINES = 3
 _LONGEST_STEM = 60
+_MOST_NUMBERS = 40
 # Shading would hide the terrain that the players have come to read.
 _LAYERS = ("sound", "contacts", "routes")
 
@@ -113,8 +116,29 @@ def _pages(
     write_map(flow, staged, reserves, paper)
     if side is None:
         flow.turn()
-        write_setup(flow, staged, "Set-up")
+        write_setup(
+            flow,
+            with_foot_grid(staged),
+            "Set-up" if played_grid(board) else "Set-up, on a one-foot grid",
+            _unlisted(board),
+        )
     return flow.pages(f"{title}: for {reader}")
+
+
+def _unlisted(board: Board) -> set[str]:
+    """What would only bury the set-up plan in numbers.
+
+    Zones have their dimensions, and the players deploy in them. On a crowded table, hedges, roads and fields
+    are laid by the grid.
+    """
+    zones = [piece for piece in board.terrain if piece.is_zone and piece.side]
+    things: list[Thing] = [*zones]
+    for unit in board.units:
+        if any(zone.side == unit.side and covers_xy(zone.shape, *unit.at) for zone in zones):
+            things.append(unit)
+    if len(board.things) - len(things) > _MOST_NUMBERS:
+        things += [one for one in board.terrain if one.is_line or not (one.type.effects or one.is_zone)]
+    return {thing.id for thing in things}
 
 
 def _write_band(flow: Flow, title: str, subtitle: str) -> None:

@@ -30,7 +30,7 @@ _ARROW = 6
 # Of a side's zones, only the largest few have dimensions.
 _MOST_DIMENSIONED = 2
 # Where across a zone a dimension may run, as a share of it. The middle is left for the zone's name.
-_TRACKS = (0.12, 0.88, 0.25, 0.75, 0.4)
+_TRACKS = (0.12, 0.88, 0.25, 0.75, 0.4, 0.03, 0.97)
 _EDGES = ("left", "top", "right", "bottom")
 
 
@@ -39,13 +39,13 @@ def write_map(flow: Flow, staged: StagedFigure, reserves: Sequence[Formation], p
     board = staged.board
     flow.turn(paper=paper[::-1] if board.size[0] > board.size[1] else paper)
     notes = [*_dimensions(board), *_arrows(staged, reserves)]
-    staged = replace(_with_foot_grid(staged), annotations=[*staged.annotations, *notes])
+    staged = replace(with_foot_grid(staged), annotations=[*staged.annotations, *notes])
     room = flow.width * POINT_MM, flow.room * POINT_MM - 0.1
     numbers = plan_numbers(staged, objectives_of(board), fitted(staged, room).width)
     flow.figure(fitted(replace(staged, annotations=[*staged.annotations, *numbers]), room))
 
 
-def _with_foot_grid(staged: StagedFigure) -> StagedFigure:
+def with_foot_grid(staged: StagedFigure) -> StagedFigure:
     """A grid that the game is played on stays. Feet go unlettered, lest an order name one as a cell."""
     board = staged.board
     if played_grid(board):

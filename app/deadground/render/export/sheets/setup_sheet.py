@@ -1,6 +1,6 @@
 """The set-up sheet: what to fetch, a numbered plan, and how far each piece lies from the table's edges."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
@@ -62,7 +62,8 @@ def objectives_of(board: Board) -> list[Piece]:
     return [piece for piece in board.terrain if piece.is_zone and not piece.side]
 
 
-def write_setup(flow: Flow, staged: StagedFigure, title: str) -> None:
+def write_setup(flow: Flow, staged: StagedFigure, title: str, unlisted: Collection[str] = ()) -> None:
+    """The things with ids in `unlisted` are drawn and are to be fetched, but get no number and no row."""
     board = staged.board
     things = _things_shown(staged)
     pieces = [thing for thing in things if isinstance(thing, Piece)]
@@ -71,7 +72,7 @@ def write_setup(flow: Flow, staged: StagedFigure, title: str) -> None:
     flow.paragraph(Lettering(title, 16, bold=True), flow.accent)
     _write_needs(flow, board, found)
 
-    items = _items(board, things, found)
+    items = [item for item in _items(board, things, found) if item.parts[0].id not in unlisted]
     width = (flow.width - _GUTTER) / 2
     rows = [_cells((str(number), *_row(board, item)), width) for number, item in enumerate(items, 1)]
     head = _cells(list(_COLUMNS), width, bold=True)
