@@ -55,8 +55,8 @@ const map = (() => {
 
   function draw() {
     const span = [box().width * view.px, box().height * view.px];
-    // The table's edge may come a little way in, so that a unit there can be reached.
-    const room = span.map((side, axis) => Math.min(side * 0.35, data.size[axis] / 2));
+    // The table's edge may come a little way in, so that no button hides a unit there.
+    const room = span.map((side, axis) => Math.min(side / 2 - 60 * view.px, data.size[axis] / 2));
     view.centre = view.centre.map((middle, axis) => clamp(middle, room[axis], data.size[axis] - room[axis]));
     const corner = view.centre.map((middle, axis) => middle - span[axis] / 2);
     element.setAttribute("viewBox", [...corner, ...span].join(" "));
@@ -109,16 +109,11 @@ const map = (() => {
     draw();
   }
 
-  // Brings a place into view. With `across`, it zooms in until about that much shows.
-  function reveal(at, across = Infinity) {
-    const px = Math.max(across / Math.min(box().width, box().height), widest() / MOST_ZOOM);
-    const isNear = [box().width, box().height].every(
-      (side, axis) => Math.abs(at[axis] - view.centre[axis]) < 0.42 * side * view.px,
-    );
-    if (px < view.px || !(isNear || view.isFitted)) {
-      Object.assign(view, { centre: at, px: Math.min(px, view.px), isFitted: false });
-      draw();
-    }
+  // Centres on a place. With `across`, about that much shows round it.
+  function reveal(at, across) {
+    const wanted = across ? across / Math.min(box().width, box().height) : view.px;
+    Object.assign(view, { centre: at, px: clamp(wanted, widest() / MOST_ZOOM, widest()), isFitted: false });
+    draw();
   }
 
   function grip() {

@@ -139,7 +139,7 @@ const orders =
       aiming = null;
       units.choose(addressee && leaderOf(addressee));
       if (addressee) {
-        map.reveal(leaderOf(addressee).at, 3.5 * addressee.furthest);
+        map.reveal(leaderOf(addressee).at, 2.5 * addressee.furthest);
       }
       refresh();
     }
@@ -150,12 +150,13 @@ const orders =
       address(own[(own.indexOf(chosen) + 1) % own.length] ?? null);
     }
 
+    // Once a path is begun, it may lead past a friend.
     function tap(at) {
       const unit = turns.unitAt(at, chosen ? 12 : 24);
       if (aiming) {
         draft.of(chosen.name).rounds.push({ name: aiming, at });
         aiming = null;
-      } else if (unit?.isOwn) {
+      } else if (unit?.isOwn && !(chosen && draft.of(chosen.name).path.length)) {
         choose(unit);
       } else if (chosen) {
         const order = draft.of(chosen.name);

@@ -83,6 +83,7 @@ const units = (() => {
 
   function choose(unit) {
     chosenId = unit ? unit.id : null;
+    document.querySelector("main").scrollTop = 0;
     refresh();
   }
 
