@@ -48,6 +48,7 @@ def write_example_files():
     shutil.copytree(README.parent / "maps", "maps")
     Path("ambush.dgmap").write_text(code_blocks(DOCS / "map-format.md", "json")[0])
     Path("club.toml").write_text(code_blocks(DOCS / "house-rules.md", "toml")[0])
+    Path("blue.txt").write_text(code_blocks(DOCS / "by-message.md", "text")[0])
     Path("forces.csv").write_text(code_blocks(DOCS / "importing.md", "csv")[0])
     book = json.loads(text_of(README.parent / "maps" / "mill-ridge.dgmap"))
     for block in code_blocks(DOCS / "diagrams.md", "json"):

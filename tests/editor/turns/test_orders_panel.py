@@ -34,7 +34,9 @@ def test_orders_show_as_ghosts_with_their_faults_and_resolve_in_one_step(editor)
     assert editor.document.game.turns[3].messages == {"red": "Your radio is dead."}
     editor.canvas.setFocus()
     editor.keys("Ctrl+Z")
+    editor.settle()
     assert editor.document.game == before
+    assert named(panel, "Orders of Blue").toPlainText() == "Side: blue\nPost: move F12"
 
 
 def test_a_dropped_file_finds_its_side_and_no_side_sees_the_panel(editor, tmp_path):

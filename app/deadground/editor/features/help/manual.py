@@ -15,7 +15,7 @@ from deadground.editor.widgets.messages import plain_label
 
 # The order of the contents. A page that matches none of these comes last.
 _ORDER = (
-    *("first-map.md", "planning.md", "advice.md", "miniatures.md", "turns.md", "units.md"),
+    *("first-map.md", "planning.md", "advice.md", "miniatures.md", "turns.md", "by-message.md", "units.md"),
     *("checking.md", "layout.md", "diagrams.md", "importing.md"),
     *("rules/README.md", "rules/*.md", "house-rules.md", "map-format.md", "command-line.md", "python.md"),
     *("limits.md", "performance.md", "installing.md", "**/*.md"),

@@ -15,7 +15,7 @@ def install(bench: Workbench) -> None:
     command = partial(Command, "Turns", group=4, for_referee=True, enabled=lambda: bench.document.game.units)
     bench.add_commands(
         command(
-            "Written or&ders",
+            "Written orders",
             partial(bench.show_panel, OrdersPanel.title),
             icon="email-open-outline",
             tip="Paste each side's orders, and play them as the next turn",

@@ -19,7 +19,7 @@ from deadground.editor.scene.items import Z
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.buttons import panel_button
-from deadground.editor.widgets.layouts import fill, hbox, vbox
+from deadground.editor.widgets.layouts import fill, hbox
 from deadground.editor.widgets.messages import caption, sentence
 from deadground.errors import MapError, located
 from deadground.formats.files import read_text
@@ -29,9 +29,11 @@ from deadground.model.turns.timeline import Timeline
 from deadground.render.overlays.references import paint_references
 from deadground.render.primitives.viewport import Viewport
 
+_LEAST_HEIGHT = 180
+
 
 class _Preview(NamedTuple):
-    """The turn that the orders would give, but for their lines with `faults`, which are by side."""
+    """The turn that the orders give, as far as they can be read. `faults` are by side."""
 
     turn: Resolved
     trails: list[Trail]
@@ -49,6 +51,7 @@ def _preview(game: Board, texts: Mapping[str, str]) -> _Preview:
 
 class OrdersPanel(Panel):
     title = "Orders"
+    place = "under"
     modes = ("Plan",)
     starts_open = False
 
@@ -58,14 +61,17 @@ class OrdersPanel(Panel):
         self._preview.arrived.connect(self._fill)
         self._names: dict[str, str] = {}
         self.boxes: dict[str, SideBox] = {}
-        self._sides = vbox(margins=0, spacing=10)
+        # The game before the last turn resolved, and each side's orders and word, in case that is undone.
+        self._played: tuple[Board, dict[str, tuple[str, str]]] | None = None
+        self._sides = hbox(margins=0, spacing=10)
         self.note = caption(wraps=True)
         self.resolve = panel_button("Resolve the turn", bench.guarded(self._resolve))
         self.send = panel_button(
             "Write files…", bench.guarded(lambda: write_for_every_side(bench)), "For every side"
         )
-        self._area = self.add_scrolling(vbox((self._sides, 1), self.note))
-        fill(self.column, hbox((self.resolve, 1), self.send))
+        self._area = self.add_scrolling(hbox((self._sides, 1), margins=6))
+        self._area.setMinimumHeight(_LEAST_HEIGHT)
+        fill(self.column, hbox((self.note, 1), self.resolve, self.send, margins=(6, 0, 6, 6)))
         bench.canvas.add_layer(Z.LINES, self._paint)
         self.document.switched.connect(self._preview.clear)
         self.document.switched.connect(self._hide_from_sides)
@@ -74,10 +80,18 @@ class OrdersPanel(Panel):
     def _hide_from_sides(self) -> None:
         is_referee = self.document.side is None
         self._area.setVisible(is_referee)
+        self.note.setVisible(is_referee)
         self.send.setEnabled(is_referee)
         self.resolve.setEnabled(False)
 
+    def _restore(self, typed: Mapping[str, tuple[str, str]]) -> None:
+        self._played = None
+        for side, (orders, word) in typed.items():
+            self.boxes[side].orders.setPlainText(orders)
+            self.boxes[side].word.setText(word)
+
     def _clear(self) -> None:
+        self._played = None
         for box in self.boxes.values():
             box.orders.clear()
             box.word.clear()
@@ -115,6 +129,8 @@ class OrdersPanel(Panel):
             return
         self._offer_boxes()
         game = self.document.game
+        if self._played and self._played[0] is game:
+            self._restore(self._played[1])
         texts = {side: box.orders.toPlainText() for side, box in self.boxes.items()}
         self.resolve.setText(f"Resolve turn {len(game.turns) + 1}")
         self._preview.ask((game, texts), lambda _: _preview(game, texts))
@@ -126,7 +142,7 @@ class OrdersPanel(Panel):
         if preview:
             for side, box in self.boxes.items():
                 box.show_faults(preview.faults[side])
-            self.note.setText("\n".join(preview.turn.notes))
+            self.note.setText(" ".join(preview.turn.notes))
         elif self._preview.error:
             self.note.setText(sentence(self._preview.error))
         self.bench.canvas.redraw()
@@ -145,8 +161,11 @@ class OrdersPanel(Panel):
         turn = len(game.turns)
         for side, box in self.boxes.items():
             game = with_message(game, turn, side, box.word.text())
+        before = self.document.game
+        typed = {side: (box.orders.toPlainText(), box.word.text()) for side, box in self.boxes.items()}
         self.view.commit_game("Resolve turn", lambda _: with_last_turn_rolled(game, random.Random()), turn)
         self._clear()
+        self._played = before, typed
         self.bench.say(" ".join((f"Turn {turn} is played.", *preview.turn.notes)))
 
     def take_file(self, path: Path) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCursor, QTextFormat
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QTextEdit, QWidget
 
 from deadground.analysis.orders.reading import Fault
 from deadground.editor.widgets.layouts import vbox
@@ -13,7 +13,7 @@ from deadground.limits import MAX_TEXT
 from deadground.render.theme import DEFAULT_THEME, load_theme, with_alpha
 from deadground.text.words import capital
 
-_LEAST_HEIGHT = 96
+_LEAST_SIZE = (240, 72)
 
 
 class SideBox(QWidget):
@@ -23,7 +23,8 @@ class SideBox(QWidget):
         super().__init__()
         self.orders = QPlainTextEdit(tabChangesFocus=True, placeholderText="Paste or drop its orders")
         self.orders.setAccessibleName(f"Orders of {name}")
-        self.orders.setMinimumHeight(_LEAST_HEIGHT)
+        self.orders.setMinimumSize(*_LEAST_SIZE)
+        self.orders.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         # A dropped file then goes to the window, which reads it.
         self.orders.setAcceptDrops(False)
         self.faults = ErrorLabel()

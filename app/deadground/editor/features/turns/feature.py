@@ -146,7 +146,7 @@ def _reporting(bench: Workbench) -> list[Command]:
             tip="What each side knows on this turn, in words",
         ),
         command(
-            "Save as a we&b page…",
+            "Save as a web page…",
             partial(save_battle_report, bench, ".html"),
             icon="cellphone",
             tip="One file for a phone: the map, what each unit sees, and the reports",

@@ -8,10 +8,10 @@ from deadground.editor.document.view_state import ViewState
 from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
 from deadground.render.primitives.viewport import Viewport
 
-_HEIGHT = 92
+_HEIGHT = 128
 _MARGIN = 10
 _TITLE_SIZE = 17
-_SIZES = (14, 13, 12, 11, 10)
+_SIZES = (16, 15, 14, 13, 12)
 
 
 class Caption(QWidget):

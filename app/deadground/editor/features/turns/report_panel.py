@@ -13,9 +13,10 @@ from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.file_dialogs import file_to_save, suggested_stem
 from deadground.editor.widgets.inputs import ChoiceBox
-from deadground.editor.widgets.layouts import fill, hbox
+from deadground.editor.widgets.layouts import fill, hbox, vbox
 from deadground.editor.widgets.messages import with_warning
 
+_LEAST_HEIGHT = 170
 _ONE_TURN = "Picture (*.png *.pdf *.svg)"
 _EVERY_TURN = {
     ".html": "Web page (*.html)",
@@ -26,6 +27,7 @@ _EVERY_TURN = {
 
 class ReportPanel(Panel):
     title = "Report"
+    place = "under"
     modes = ("Plan",)
     starts_open = False
 
@@ -38,11 +40,15 @@ class ReportPanel(Panel):
         self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName("Report text")
         self.text.setPlaceholderText("Working…")
+        self.text.setMinimumHeight(_LEAST_HEIGHT)
         self.copy = QPushButton("Copy")
         picture = QPushButton("Save with its picture…")
         self.copy.clicked.connect(self._copy)
         picture.clicked.connect(bench.guarded(self._save_turn))
-        fill(self.column, self.whose, self.text, hbox(self.copy, (picture, 1)))
+        fill(
+            self.column,
+            hbox((self.text, 1), vbox(self.whose, self.copy, picture, "stretch", margins=0), margins=0),
+        )
 
     @property
     def side(self) -> str | None:
