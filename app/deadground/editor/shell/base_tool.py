@@ -52,6 +52,8 @@ class BaseTool:
     icon = ""
     hint = ""
     for_referee = False
+    # Whether it puts notes of its own on the map, which the note about the pointer would cover.
+    has_notes = False
     modes: tuple[Mode, ...] = EVERY_MODE
     group = ""
     options: tuple[str, ...] = ()

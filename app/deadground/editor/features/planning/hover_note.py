@@ -77,6 +77,7 @@ class HoverNote(QLabel):
         if (
             not pointer
             or view.options.heat
+            or toolbox.tool.has_notes
             or toolbox.tool.is_busy
             or focus in ("positions", "threat", "danger", "crossfire")
         ):

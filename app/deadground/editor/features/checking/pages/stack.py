@@ -23,7 +23,7 @@ from deadground.editor.widgets.messages import plain_label
 
 # In pixels: what the list needs besides its rows and columns.
 _FRAME = 8
-_WIDE = 900
+_WIDE = 820
 
 
 class CheckPages(QWidget):
