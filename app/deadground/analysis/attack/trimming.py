@@ -9,22 +9,19 @@ from shapely.geometry.base import BaseGeometry
 from deadground.analysis.progress import Progress, quietly, tracked
 from deadground.analysis.sampling.samples import rim
 from deadground.analysis.sampling.survey import Survey
-from deadground.arrays import Floats
 from deadground.checkpoints import with_checkpoints
 from deadground.errors import MapError
 from deadground.model.geometry import as_ring, multipolygon_of, polygons_of
-from deadground.model.records import Point
+from deadground.model.records import Point, Ring
 from deadground.model.terrain.pieces import Piece
 from deadground.rules.visibility import Party, fan_of, find_line, seen_from_area
 from deadground.sight import union_of
 
 _FIRST_POSTS = 48
-# Then places round what is left look back for anyone who sees them, until none does.
+# Then places round what is left look back for anyone who sees them.
 _RIM_PLACES = 24
-_SPOTTERS = 2
-_MOST_SWEEPS = 3
 # Last comes the search that a requirement makes, which is slow when there is little to find.
-_MOST_SEARCHES = 5
+_MOST_SEARCHES = 6
 # In table inches: how far the outline keeps from seen ground, and half the width of the narrowest part.
 _MARGIN = 0.15
 _NARROWEST = 0.4
@@ -58,28 +55,23 @@ def trimmed_zone(survey: Survey, zone: Piece, progress: Progress = quietly) -> T
         return Trimmed([zone], is_sure=True)
     seen = seen_from_area(survey.context, watching, survey.stand_in, _FIRST_POSTS, within=None, draft=False)
     hidden = _without(hidden, seen, inch)
-    places = rim(hidden, _RIM_PLACES)
+    hidden = _swept(survey, hidden, enemy)
     line = None
-    for _ in tracked(range(_MOST_SEARCHES), progress):
-        for _ in range(_MOST_SWEEPS):
-            before = hidden
-            hidden = _swept(survey, hidden, places, enemy)
-            if hidden is before:
-                break
-            places = rim(hidden, _RIM_PLACES)
+    for done in tracked(range(_MOST_SEARCHES), progress):
         if not (hidden and (line := find_line(survey.context, watching, Party(survey.stand_in, hidden)))):
             break
-        seen = _view(survey, line.start, draft=False) | shapely.Point(line.end).buffer(
-            _MARGIN * inch, quad_segs=2
+        spotters = (line.start, *_outermost(_view(survey, line.end, reverse=True) & enemy, line.end, inch))
+        seen = shapely.union_all(
+            [shapely.Point(line.end).buffer(inch / 100), *(_view(survey, at) for at in spotters)]
         )
-        hidden = _without(_swept(survey, hidden, np.array([line.end]), enemy), seen, inch)
-        places = rim(hidden, _RIM_PLACES)
+        # Each time it keeps further off, so that an edge that is seen obliquely does not creep for ever.
+        hidden = _without(hidden, seen.buffer(done * _MARGIN * inch, quad_segs=1), inch)
     if not hidden:
         raise MapError(f"the enemy's zones see all of {label}, but for scraps; add terrain between them")
     return Trimmed(zone.reshaped(hidden), is_sure=line is None)
 
 
-def _view(survey: Survey, at: Point, *, draft: bool = True, reverse: bool = False) -> BaseGeometry:
+def _view(survey: Survey, at: Point, *, draft: bool = False, reverse: bool = False) -> BaseGeometry:
     """What a stand-in there sees, or with `reverse` where it is seen from."""
     unit = survey.stand_in.replace(at=at)
     return union_of(
@@ -87,15 +79,24 @@ def _view(survey: Survey, at: Point, *, draft: bool = True, reverse: bool = Fals
     )
 
 
-def _swept(survey: Survey, hidden: BaseGeometry, places: Floats, enemy: BaseGeometry) -> BaseGeometry:
-    """Without all that is seen from the enemy's ground that sees one of these places."""
+def _swept(survey: Survey, hidden: BaseGeometry, enemy: BaseGeometry) -> BaseGeometry:
+    """Without all that is seen from the enemy's ground that sees a place on its outline."""
     inch = survey.board.metres_per_inch
-    for at in with_checkpoints(as_ring(places)):
+    for at in with_checkpoints(as_ring(rim(hidden, _RIM_PLACES))):
         if hidden.distance(shapely.Point(at)) < _MARGIN * inch / 10:
-            parts = sorted(polygons_of(_view(survey, at, reverse=True) & enemy), key=lambda part: -part.area)
-            for spotter in shapely.get_coordinates(shapely.point_on_surface(parts[:_SPOTTERS])).tolist():
-                hidden = _without(hidden, _view(survey, (spotter[0], spotter[1])), inch)
+            for spotter in _outermost(_view(survey, at, draft=True, reverse=True) & enemy, at, inch):
+                hidden = _without(hidden, _view(survey, spotter), inch)
     return hidden
+
+
+def _outermost(ground: BaseGeometry, at: Point, inch: float) -> Ring:
+    """Its places furthest to the left and right as seen from `at`. They see furthest round what hides it."""
+    corners = shapely.get_coordinates(ground.buffer(-_MARGIN * inch / 100, join_style="bevel"))
+    if not len(corners):
+        return ()
+    offsets = (corners - at) @ (1, 1j)
+    angles = np.angle(offsets * offsets.mean().conjugate())
+    return as_ring(corners[[angles.argmin(), angles.argmax()]])
 
 
 def _without(area: BaseGeometry, seen: BaseGeometry, inch: float) -> BaseGeometry:

@@ -107,7 +107,9 @@ class Checker(QObject):
 
     @property
     def picture(self) -> Picture | None:
-        """What the last row clicked says of the attack."""
+        """What the last row clicked says of the attack. It gives way to a selected unit's shading."""
+        if self.bench.view.selected_units:
+            return None
         return marked if isinstance(marked := self._marked, Picture) else None
 
     @property
