@@ -128,3 +128,34 @@ def test_a_zone_with_just_room_is_packed_and_one_without_is_refused():
 def test_a_bad_question_is_refused_with_its_cause(arguments, cause):
     with pytest.raises(MapError, match=cause):
         deadground.site(table([ROAD]), *arguments)
+
+
+LONG = {"base": {"shape": "rectangle", "width": 10, "length": 25}}
+
+
+@pytest.mark.parametrize(
+    ("models", "coherency"),
+    [([{}] * 4, 0.5), ([{"radius": 0}] * 4, 3), ([LONG] * 4, 4), ([LONG, {}, {"radius": 2}], 2)],
+)
+def test_a_group_keeps_a_tight_coherency_in_a_large_zone_whatever_its_bases(models, coherency):
+    units = [unit(f"m{n}", "blue", 30 * n + 30, 900, group="g", **own) for n, own in enumerate(models)]
+    board = table(
+        [area("field", "zone", 0, 0, 2000, 500)],
+        [*units, unit("e", "red", 1400, 950)],
+        size=[2000, 1000],
+        groups=[{"id": "g", "coherency": coherency}],
+    )
+    sited = deadground.site(board, "g", "field", watch="e")
+    assert not strays(sited, "g")
+    for one, other in itertools.combinations(sited.members["g"], 2):
+        assert not shapely.Polygon(one.footprint).intersects(shapely.Polygon(other.footprint))
+    with pytest.raises(MapError, match="field has too little room where m0 can stand in coherency"):
+        deadground.site(board, "m0", "field")
+
+
+def test_each_unit_keeps_to_its_own_reach():
+    board = table([ROAD, area("barn", "building", 130, 0, 150, 300)])
+    reaches = (shapely.box(0, 0, 120, 100), shapely.box(0, 300, 120, 400))
+    question = siting_question(RulesContext(board), ["g1", "g2"], "home", ["road"])._replace(reaches=reaches)
+    [placing] = placings(question)
+    assert all(reach.covers(shapely.Point(one.at)) for reach, one in zip(reaches, placing.units, strict=True))

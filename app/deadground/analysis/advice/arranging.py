@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.analysis.advice.sites import APART, Question, Sites
+from deadground.analysis.advice.sites import Question, Sites
+from deadground.analysis.advice.spacing import Gaps, Outline, Standing, gaps, parts_of, ring_round
 from deadground.arrays import Bools, Floats, Ints, indices_of
 from deadground.checkpoints import checkpoint
-from deadground.model.geometry import as_ring
+from deadground.model.forces.units import Unit
+from deadground.model.geometry import as_ring, covers_xy
 from deadground.model.records import Point
 from deadground.rules.coherency import coherency_of
 from deadground.rules.facts.measure import base_reach
-from deadground.rules.going.going import half_width
 
 # What one hidden model, all that is watched, and everyone in cover are each worth.
 _HIDDEN = 10.0
@@ -44,7 +45,7 @@ class Arranger:
         self._weights = weights
         self._size = math.hypot(*board.size)
         own = {unit.id for unit in units}
-        self._others = [unit for unit in board.units if unit.id not in own and not unit.elevation]
+        self._reaches = question.reaches
         self._limits = [
             coherency_of(board, unit.group, context.rules) if unit.group else None for unit in units
         ]
@@ -57,10 +58,14 @@ class Arranger:
         self._parties = sorted(
             parties.values(), key=lambda party: -sum(sites[one].reach ** 2 for one in party)
         )
-        self._staying = [
-            [other for other in board.members.get(unit.group or "", []) if other.id not in own]
-            for unit in units
-        ]
+        # By group, its models that are not being sited.
+        self._staying: dict[str, list[Standing]] = {unit.group: [] for unit in units if unit.group}
+        self._others: list[Unit] = []
+        for unit in (unit for unit in board.units if unit.id not in own):
+            if unit.group in self._staying:
+                self._staying[unit.group].append(Standing(Outline(unit), unit.at, unit.facing))
+            elif not unit.elevation:
+                self._others.append(unit)
         self._room: dict[tuple[int, int], Bools] = {}
 
     def arrangements(self, starts: int) -> list[Arrangement]:
@@ -92,6 +97,19 @@ class Arranger:
                 break
         return chosen
 
+    def completed(self, chosen: Arrangement) -> Arrangement:
+        """Each model that found no place in coherency tries new ones, beside each of its fellows in turn."""
+        for model in (model for model in range(len(self._units)) if model not in chosen):
+            sites = self._sites[model]
+            fellows = self._fellows(chosen, model)
+            while not (choice := self._best(chosen, model)) and fellows:
+                checkpoint()
+                sites.add(ring_round(fellows.pop(), sites.outline, self._limits[model] or 0))
+            if not choice:
+                break
+            chosen = chosen | {model: choice}
+        return chosen
+
     def point_of(self, model: int, chosen: Arrangement) -> Point:
         return as_ring(self._sites[model].points[chosen[model].place])[0]
 
@@ -108,41 +126,59 @@ class Arranger:
             wanted[self._sites[model].seen_from(*choice)] = 0
         return wanted
 
-    def _open_places(self, chosen: Arrangement, model: int) -> Ints:
-        """Clear of other bases, and joining up all the rest of its group."""
+    def _standing(self, model: int, chosen: Arrangement) -> Standing:
+        return Standing(self._sites[model].outline, self.point_of(model, chosen), chosen[model].facing)
+
+    def _fellows(self, chosen: Arrangement, model: int) -> list[Standing]:
+        """The rest of its group, if it must keep with them."""
+        group = self._units[model].group
+        if group is None or self._limits[model] is None:
+            return []
+        placed = (self._standing(other, chosen) for other in chosen if self._units[other].group == group)
+        return [*self._staying.get(group, []), *placed]
+
+    def _free_places(self, model: int) -> Ints:
+        """Within its reach, and clear of the units that are not being sited."""
         sites = self._sites[model]
         key = id(sites), len(sites.points)
         if key not in self._room:
             self._room[key] = np.ones(len(sites.points), bool)
             for other in self._others:
                 self._room[key] &= np.hypot(*(sites.points - other.at).T) >= sites.reach + base_reach(other)
-        places = indices_of(self._room[key])
-        unit = self._units[model]
-        placed = [(self._units[other], self.point_of(other, chosen)) for other in chosen]
+        is_reached = covers_xy(self._reaches[model], *sites.points.T) if self._reaches else True
+        return indices_of(self._room[key] & is_reached)
+
+    def _fitting(self, chosen: Arrangement, model: int, places: Ints, facings: Floats | None) -> Ints:
+        """Which of these places are clear of the other models, and join up all the rest of its group."""
+        sites = self._sites[model]
+        kept = np.arange(len(places))
+
+        def gaps_to(others: Sequence[Standing]) -> Gaps:
+            turned = None if facings is None else facings[kept]
+            return gaps(sites.outline, sites.points[places[kept]], turned, others)
+
         limit = self._limits[model]
-        fellows = [(other, at) for other, at in placed if other.group == unit.group]
-        fellows += [(other, other.at) for other in self._staying[model]]
-        if limit is not None and fellows:
-            from scipy.sparse.csgraph import connected_components
+        if limit is not None and (fellows := self._fellows(chosen, model)):
+            is_near = gaps_to(fellows).width <= limit
+            kept = kept[np.all([is_near[:, part].any(axis=1) for part in parts_of(fellows, limit)], axis=0)]
+        staying = (one for members in self._staying.values() for one in members)
+        others = [*staying, *(self._standing(other, chosen) for other in chosen)]
+        return np.asarray(kept[gaps_to(others).is_apart.all(axis=1)])
 
-            at = np.array([at for _, at in fellows])
-            half = np.array([half_width(other) for other, _ in fellows])
-            count, part = connected_components(_apart(at, at) <= half[:, None] + half + limit, directed=False)
-            is_near = _apart(sites.points[places], at) <= half + half_width(unit) + limit
-            places = places[np.all([is_near[:, part == one].any(axis=1) for one in range(count)], axis=0)]
-        at = np.array([at for _, at in placed]).reshape(-1, 2)
-        least = (np.array([self._sites[other].reach for other in chosen]) + sites.reach) * APART
-        return np.asarray(places[(_apart(sites.points[places], at) >= np.maximum(least, 1e-3)).all(axis=1)])
-
-    def _offers(self, chosen: Arrangement, model: int, places: Ints) -> tuple[Floats, Floats]:
-        gains, facings = self._sites[model].gains(places, self._wanted(chosen))
-        return gains + self._own_worth(model, places), facings
+    def _offers(self, chosen: Arrangement, model: int) -> tuple[Ints, Floats, Floats]:
+        """The places that are open to it, what each is worth, and its facing there."""
+        sites = self._sites[model]
+        places = self._free_places(model)
+        places = places[self._fitting(chosen, model, places, None)]
+        gains, facings = sites.gains(places, self._wanted(chosen))
+        kept = np.s_[:] if sites.outline.is_round else self._fitting(chosen, model, places, facings)
+        return places[kept], (gains + self._own_worth(model, places))[kept], facings[kept]
 
     def _best(self, chosen: Arrangement, model: int, is_packing: bool = False) -> Choice | None:
         """One that `is_packing` takes the first place in reading order, to leave most room for the rest."""
-        if not len(places := self._open_places(chosen, model)):
+        places, worths, facings = self._offers(chosen, model)
+        if not len(places):
             return None
-        worths, facings = self._offers(chosen, model, places)
         if is_packing:
             sites = self._sites[model]
             worths = sites.is_hidden[places] - sites.points[places] @ (1e-3, 0.1) / self._size
@@ -152,8 +188,7 @@ class Arranger:
     def _anchors(self, chosen: Arrangement, party: Sequence[int], count: int) -> list[Choice]:
         """Good places for a party's first model, well apart. A group's has hidden places round it."""
         sites = self._sites[party[0]]
-        places = self._open_places(chosen, party[0])
-        worths, facings = self._offers(chosen, party[0], places)
+        places, worths, facings = self._offers(chosen, party[0])
         points = sites.points[places]
         spread = 2 * sites.reach * math.sqrt(len(party))
         if party[1:] and len(places):
@@ -161,7 +196,9 @@ class Arranger:
             room = len(party) * math.pi * sites.reach**2
             # Each square of a base's size is counted once, however many places it has.
             squares = np.unique((hidden / max(sites.reach, 1e-3)).round(), axis=0) * sites.reach
-            nearby = (_apart(points, squares) <= spread).sum(axis=1) * sites.reach**2
+            nearby = (np.linalg.norm(points[:, None] - squares, axis=2) <= spread).sum(
+                axis=1
+            ) * sites.reach**2
             worths += _HIDDEN * np.minimum(nearby / max(2 * room, 1e-9), 1)
         anchors = []
         for _ in range(count):
@@ -179,7 +216,3 @@ class Arranger:
             if choice := anchor if anchor and model == party[0] else self._best(chosen, model, is_packing):
                 chosen = chosen | {model: choice}
         return chosen
-
-
-def _apart(these: Floats, those: Floats) -> Floats:
-    return np.asarray(np.hypot(these[:, None, 0] - those[:, 0], these[:, None, 1] - those[:, 1]))

@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
+from shapely.geometry.base import BaseGeometry
 
+from deadground.analysis.advice.spacing import APART, Outline
 from deadground.analysis.advice.subjects import Named, estimate_of, spotter_of
 from deadground.analysis.movement.forecast import Lookouts
 from deadground.analysis.progress import Progress, between, quietly, tracked
@@ -15,7 +17,6 @@ from deadground.model.forces.units import Unit
 from deadground.model.geometry import as_ring, covers_xy
 from deadground.model.records import Point
 from deadground.rules.context import RulesContext
-from deadground.rules.facts.measure import base_reach
 from deadground.rules.going.going import going_for
 from deadground.rules.visibility import cover_at, fan_of, judge, seen_by_any, stand_in_for
 
@@ -25,18 +26,20 @@ _WATCHED_PLACES = 80
 _FEWEST_WATCHED_PLACES = 24
 # Facings and bearings are told apart in this many steps.
 _BEARINGS = 72
-# Bases are set this much further apart than touching.
-APART = 1.002
 
 
 class Question(NamedTuple):
-    """Where in an `area` the units are best hidden from some things, and then see most of others."""
+    """Where in an `area` the units are best hidden from some things, and then see most of others.
+
+    `reaches`, if given, has the part of the area that each unit can get to.
+    """
 
     context: RulesContext
     units: tuple[Unit, ...]
     area: Named
     watch: tuple[Named, ...]
     hidden_from: tuple[Named, ...]
+    reaches: tuple[BaseGeometry, ...] = ()
 
     @property
     def threat(self) -> Point:
@@ -82,7 +85,8 @@ class Sites:
         self._targets = targets
         self._unit = unit
         context = question.context
-        self.reach = base_reach(unit)
+        self.outline = Outline(unit)
+        self.reach = self.outline.most
         area = question.area.area
         inner = area.buffer(-self.reach * APART if wholly else -1e-3)
         # It must fit whichever way it faces.

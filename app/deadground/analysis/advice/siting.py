@@ -14,6 +14,7 @@ from deadground.errors import MapError, located
 from deadground.limits import MAX_SITED
 from deadground.model.forces.units import Unit
 from deadground.model.records import Point
+from deadground.rules.coherency import coherency_of
 from deadground.rules.context import RulesContext
 from deadground.rules.going.floors import Floors
 from deadground.rules.visibility import cover_at, judge, seen_by_any, stand_in_for
@@ -82,8 +83,13 @@ def placings(question: Question, count: int = 1, progress: Progress = quietly) -
     for wholly in (True, False):
         if found := _placings(question, count, wholly, progress):
             return found
-    who = question.context.board.label_of_units(units)
-    raise MapError(f"{question.area.label} has too little room where {who} can stand")
+    board = question.context.board
+    groups = {unit.group for unit in units if unit.group and board.members[unit.group][1:]}
+    is_bound = any(coherency_of(board, group, question.context.rules) is not None for group in groups)
+    stand = "stand in coherency" if is_bound else "stand"
+    raise MapError(
+        f"{question.area.label} has too little room where {board.label_of_units(units)} can {stand}"
+    )
 
 
 def _placings(question: Question, count: int, wholly: bool, progress: Progress) -> list[Placing]:
@@ -97,13 +103,16 @@ def _placings(question: Question, count: int, wholly: bool, progress: Progress) 
     sites = [each[kinds.index(form)] for form in forms]
     arranger = Arranger(question, sites, targets.weights)
     rough = _distinct(arranger, arranger.arrangements(_STARTS), sites, count + 1)
+    parties = [unit.group or unit.id for unit in question.units]
     for own in each:
-        chosen = [arranger.point_of(model, one) for one in rough for model in one if sites[model] is own]
+        # A model may have found no place yet, and must then be near its fellows.
+        near = {party for party, its in zip(parties, sites, strict=True) if its is own}
+        chosen = [arranger.point_of(model, one) for one in rough for model in one if parties[model] in near]
         _look_closer(own, chosen, len(forms))
     progress(0.7)
     found = _distinct(arranger, arranger.arrangements(_STARTS), sites, count + 1)
     checked = [
-        _corrected(arranger, sites, one, is_best=one is found[0])
+        _corrected(arranger, sites, arranger.completed(one), is_best=one is found[0])
         for one in tracked(found, between(progress, 0.7, 0.9))
     ]
     whole = sorted((one for one in checked if len(one) == len(forms)), key=arranger.worth, reverse=True)

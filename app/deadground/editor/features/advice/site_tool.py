@@ -65,19 +65,23 @@ def _placings(asked: _Asked, job: Job) -> list["Placing"]:
     board = asked.board
     context = RulesContext(board)
 
+    movers = asked.units if asked.within == _ONE_MOVE else ()
+    reaches = tuple(shapely.union_all([one.area for one in reach_of(context, [unit])[:1]]) for unit in movers)
+
     def subjects(subject: Subject) -> tuple[Named, ...]:
         if subject == _THE_ENEMY:
-            return (Named("the enemy", board.enemies_of(asked.units[0].side)),)
+            enemies = board.enemies_of(asked.units[0].side)
+            return (Named("the enemy", enemies),) if enemies else ()
         if subject == _ONE_MOVE:
-            reaches = [reach.area for unit in asked.units for reach in reach_of(context, [unit])[:1]]
             return (Named("the ground within one move", ground=shapely.union_all(reaches)),)
         if isinstance(subject, tuple):
             spot = shapely.Point(subject).buffer(_SPOT * board.metres_per_inch) & shapely.box(*board.bounds)
             return (Named("the spot", ground=spot),) if spot else ()
         return (named(board, subject),) if subject else ()
 
+    [area] = subjects(asked.within)
     question = Question(
-        context, asked.units, subjects(asked.within)[0], subjects(asked.watch), subjects(asked.hidden_from)
+        context, asked.units, area, subjects(asked.watch), subjects(asked.hidden_from), reaches
     )
     return placings(question, _OFFERED, job.progress)
 
