@@ -245,6 +245,14 @@ class TerrainIndex:
         return low - slope * downwind.min(), slope * x, slope * y
 
     @cached_property
+    def least_heights(self) -> Floats:
+        """By piece. Smoke may be lower at its downwind end."""
+        heights = self.table.height.copy()
+        for number in indices_of(self.table.having(Effect.SMOKE)):
+            heights[number] = min(heights[number], end_height_of(self.pieces[number], self.parameters))
+        return heights
+
+    @cached_property
     def contours(self) -> tuple[Piece, ...]:
         """In order of rank."""
         return tuple(self.pieces[number] for number in self.table.piece_of_rank[1:].tolist())

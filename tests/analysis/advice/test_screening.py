@@ -75,3 +75,14 @@ def test_a_route_that_nobody_sees_gets_no_smoke():
 def test_a_bad_question_is_refused_with_its_cause(name, options, cause):
     with pytest.raises(MapError, match=cause):
         deadground.screen(table([TANK, WEST]), name, **options)
+
+
+@pytest.mark.parametrize(("end_height", "seen"), [(0, True), (3, False)])
+def test_between_bases_a_cloud_is_a_wall_only_if_all_of_it_is_tall_enough(end_height, seen):
+    board = make_board(
+        rules="skirmish",
+        conditions={"wind": 0},
+        terrain=[area("s", "smoke", 290, 170, 310, 230, height=4, end_height=end_height)],
+        units=[unit("a", "blue", 100, 200, radius=20), unit("e", "red", 500, 200, radius=20)],
+    )
+    assert deadground.look(board, "a", "e").seen == seen

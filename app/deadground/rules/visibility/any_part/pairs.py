@@ -143,18 +143,19 @@ def _walls_on(lines: Sightlines, context: RulesContext) -> tuple[Ints, Ints]:
     table = lines.spans.table
     if isinstance(context.relief, TrueRelief):
         higher = lines.at_last_span(np.maximum(lines.near.height, lines.far.height))
-        firm = Effect.BUILDING | Effect.BARRIER | Effect.IN_OUT
+        firm = Effect.BUILDING | Effect.BARRIER | Effect.IN_OUT | Effect.SMOKE
         if surface := context.surface:
             lowest = surface.heights.min()
             is_firm = table.having(firm)
         else:
             lowest = table.level_of_rank.min() * context.terrain_index.contour
             is_firm = table.having(firm | Effect.GROUND)
+        heights = context.terrain_index.least_heights
         for hits in context.relief.hits(lines):
             real = indices_of(hits.piece >= 0)
             ray = hits.ray[real]
             piece = hits.piece[real]
-            top = np.where(hits.is_ground[real], hits.top[real], lowest + table.height[piece])
+            top = np.where(hits.is_ground[real], hits.top[real], lowest + heights[piece])
             is_wall = is_firm[piece] & (top > pick(higher, ray) + TOLERANCE)
             rays.append(ray[is_wall])
             pieces.append(piece[is_wall])
