@@ -164,3 +164,20 @@ def test_a_squad_keeps_to_the_table():
     men[0]["route"] = [[200, 390]]
     game = planned(table(units=men), 0, ["m0"])
     assert max(one.at[1] for one in Timeline.of(game).units(len(game.turns))) <= 395
+
+
+def test_checks_go_by_the_terrain_of_each_turn():
+    rock = area("rock", "rock", 300, 150, 320, 250)
+    move = {"moves": {"a": {"at": [450, 200]}}}
+    assert findings(table(rock, turns=[{"remove": ["rock"]}, move]), "cannot-pass") == []
+    assert findings(table(turns=[{"add": {"terrain": [rock]}}, move]), "cannot-pass") == [("a", "rock")]
+    buried = table(walker={"at": [310, 200]}, turns=[{}, {"add": {"terrain": [rock]}}])
+    assert findings(buried, "cannot-stand") == [("a", "rock")]
+
+
+def test_checks_find_a_route_that_ends_in_barred_ground_and_a_long_base_that_turns_into_it():
+    rock = area("rock", "rock", 300, 150, 320, 250)
+    assert findings(table(rock, walker={"route": [[310, 200]]}), "cannot-pass") == [("a", "rock")]
+    walker = {"at": [290, 200], "base": {"shape": "rectangle", "width": 10, "length": 40}}
+    turning = table(rock, walker=walker, turns=[{"moves": {"a": {"facing": 90}}}])
+    assert findings(turning, "cannot-stand") == [("a", "rock")]

@@ -186,9 +186,8 @@ class Going:
         """By the clearance: exactly along their sides, and round corners by a polygon outside the arc."""
         metres = self.clearance - 8 * HAIR
         if metres < 100 * HAIR:
-            is_area = shapely.get_dimensions(shapes) == 2
-            thin = shapely.buffer(shapes[~is_area], HAIR, cap_style="square")
-            return shapely.union_all([*shapely.buffer(shapes[is_area], -4 * HAIR, join_style="mitre"), *thin])
+            # Even a point cannot slip between pieces that touch each other, or the table's edge.
+            return shapely.union_all(shapely.buffer(shapes, HAIR, cap_style="square", join_style="mitre"))
         # A tiny rounding sets the directions of the corner's sides, and mitres then push those out.
         rounded = shapely.buffer(shapes, metres / 1000, quad_segs=3)
         return shapely.union_all(shapely.buffer(rounded, metres * 0.999, join_style="mitre", mitre_limit=1.2))
@@ -225,7 +224,7 @@ def _paid_patches(near: Sequence[Obstacle]) -> list[Patch]:
 _recent: deque[tuple[object, Going]] = deque(maxlen=32)
 
 
-def _lasting(terrain: Iterable[Piece]) -> list[Piece]:
+def lasting(terrain: Iterable[Piece]) -> list[Piece]:
     return [piece for piece in terrain if not piece.type.is_passing]
 
 
@@ -233,7 +232,7 @@ def going_for(context: RulesContext, unit: Unit) -> Going:
     """Like units share one, and so do turns that differ only in their smoke and light."""
     board = context.board
     mover = unit.type, unit.tags, unit.stature, half_width(unit), unit.elevation and (unit.elevation, unit.at)
-    key = mover, context.parameters, board.size, context.grid, _lasting(board.terrain), context.surface
+    key = mover, context.parameters, board.size, context.grid, lasting(board.terrain), context.surface
     for known, going in list(_recent):
         if known == key:
             return going
