@@ -1,6 +1,7 @@
 """The functions that scripts call."""
 
 import os
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
@@ -47,8 +48,14 @@ __all__ = [
 TargetType = str | Mapping[str, Any]
 
 
-# The last search for a way, which the next one may reuse.
-_SEARCHES = ResultCache()
+class _Searches(threading.local):
+    """Each thread's last search for a way, which its next one may reuse."""
+
+    def __init__(self) -> None:
+        self.cache = ResultCache()
+
+
+_SEARCHES = _Searches()
 
 
 def load(path: PathLike, rules: PathLike | None = None) -> Board:
@@ -127,7 +134,7 @@ def route(
     with located("to"):
         place = id_or_point(now, to)
     return best_way(
-        forecast, leader_of(_units(now, unit, "unit")), place, _number(caution, "caution"), _SEARCHES
+        forecast, leader_of(_units(now, unit, "unit")), place, _number(caution, "caution"), _SEARCHES.cache
     )
 
 
@@ -174,7 +181,10 @@ def _forecast(board: object, rules: object) -> Forecast:
 def _number(number: object, role: str) -> float:
     if isinstance(number, bool) or not isinstance(number, Real):
         raise MapError(f"{role}: expected a number, not {quoted(number)}")
-    return float(number)
+    try:
+        return float(number)
+    except OverflowError:
+        raise MapError(f"{role}: {quoted(number)} is too large") from None
 
 
 def _ids(ids: object, role: str) -> list[object]:

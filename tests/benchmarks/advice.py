@@ -45,7 +45,9 @@ def measure(name, folder):
         first = seconds(lambda: finders.append(finder_for(forecast, unit, 10, ResultCache())))
         paths = []
         finding = [
-            seconds(lambda to=to: paths.append(finders[0].path_to(destination_of(board, to, unit))))
+            seconds(
+                lambda to=to: paths.append(finders[0].path_to(destination_of(forecast.context, to, unit)))
+            )
             for to in enemies[:7]
         ]
         routed = [unit.replace(route=points[1:]) for points in paths]

@@ -130,11 +130,16 @@ class RulesContext:
     @cached_property
     def key(self) -> object:
         """All that an answer depends on besides the units at its two ends, for a `ResultCache`."""
+        return self.key_but_clock, self.board.conditions.time
+
+    @cached_property
+    def key_but_clock(self) -> object:
         board = self.board
         # The identity comes first, so that keys of different terrain are told apart at once.
         ground = id(board.terrain), board.terrain, board.spot_heights, board.surveys, board.cells
         searchlights = board.units.shining if self.has_shadows else []
-        return ground, self.parameters, board.conditions, board.metres_per_inch, searchlights, self.rolls
+        sky = board.conditions.replace(time="")
+        return ground, self.parameters, sky, board.metres_per_inch, searchlights, self.rolls
 
     @property
     def _chosen(self) -> HouseRules:

@@ -1,6 +1,7 @@
 """The ways that `route` finds, against slow and independent searches and against `look`."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -170,3 +171,86 @@ def test_under_every_rule_set_look_confirms_the_exposure_and_the_answer_repeats(
     )
     assert way.exposed == pytest.approx(seen * step, abs=3 * step)
     assert deadground.route(board.replace(), "a", (570, 250)).points == way.points
+
+
+@pytest.mark.parametrize(
+    "terrain",
+    [
+        [area("r", "rock", 280, 0, 320, 400)],
+        [area("r", "rock", 280, -9, 320, 100), area("s", "rock", 280, 100, 320, 409)],
+        [area("r", "rock", 280, -9, 320, 100), area("s", "rock", 320, 100, 360, 409)],
+        [area("r", "rock", 280, -9, 320, 100), line("s", "ruined-wall", [300, 100], [300, 409], height=9)],
+    ],
+)
+def test_a_unit_with_no_base_cannot_slip_between_things_that_touch(terrain):
+    board = table(terrain, [unit("a", "blue", 50, 200, radius=0)])
+    assert deadground.route(board, "a", (280, 50), caution=0).length == pytest.approx(math.hypot(230, 150))
+    with pytest.raises(MapError, match="no way through"):
+        deadground.route(board, "a", (550, 200), caution=0)
+
+
+def test_a_unit_that_is_where_the_mover_cannot_stand_is_reached_by_touching_it():
+    def way_to(x):
+        units = [unit("a", "blue", 50, 200), unit("e", "red", x, 200, type="afv")]
+        return deadground.route(table([area("r", "rock", 300, 100, 400, 300)], units), "a", "e", caution=0)
+
+    assert way_to(302).points[-1] == pytest.approx((292, 200), abs=0.1)
+    with pytest.raises(MapError, match="cannot stand at e, because of r"):
+        way_to(350)
+
+
+@pytest.mark.parametrize("change", ["size", "turn_minutes", "spot_heights"])
+def test_a_search_on_one_map_is_not_reused_for_another(change):
+    smoke = area("s", "smoke", 150, 100, 450, 120)
+    first = table(
+        [smoke],
+        [unit("a", "blue", 50, 300, move=600), unit("e", "red", 300, 10)],
+        conditions={"wind": 90, "wind_speed": 10},
+        house_rules={"relief.use": "slopes"},
+        turn_minutes=0,
+        turns=[{}],
+        size=(600, 400) if change != "size" else (100, 400),
+    )
+    hill = [{"at": (300, 200), "level": 9}, {"at": (300, 10), "level": 0}, {"at": (300, 390), "level": 0}]
+    second = first.checked(**{change: {"size": SIZE, "turn_minutes": 10, "spot_heights": hill}[change]})
+    deadground.route(first, "a", (60, 20))
+    with ThreadPoolExecutor() as fresh:
+        expected = fresh.submit(deadground.route, second, "a", (550, 20)).result()
+    assert deadground.route(second, "a", (550, 20)) == expected
+
+
+def test_threads_that_ask_at_once_each_get_their_own_way():
+    board = table([], [unit(f"u{n}", "blue", 50, 50 + 90 * n) for n in range(4)])
+    names = [one.id for one in board.units] * 3
+    with ThreadPoolExecutor(4) as pool:
+        ways = pool.map(lambda name: deadground.route(board, name, (550, 200), caution=0), names)
+    assert [way.points[0] for way in ways] == [board.unit(name).at for name in names]
+
+
+@pytest.mark.parametrize(
+    ("terrain", "enemy", "exposed"),
+    [([area("s", "smoke", 0, 100, 600, 120, lasts=9)], {}, 100), ([], {"arrives": 9}, 100)],
+)
+def test_smoke_clears_and_reserves_arrive_long_after_the_last_planned_turn(terrain, enemy, exposed):
+    board = table(
+        terrain, [unit("a", "blue", 50, 300, move=50), unit("e", "red", 300, 10, **enemy)], turns=[{}]
+    )
+    assert deadground.route(board, "a", (550, 300), caution=0).exposed == pytest.approx(exposed)
+
+
+def test_a_friend_s_searchlight_exposes_a_route_from_the_turn_when_it_is_switched_on():
+    lamp = unit("lamp", "blue", 590, 300, facing=270, searchlight={"range": 700, "half_width": 20})
+    board = table(
+        [],
+        [unit("a", "blue", 50, 300, move=250), lamp, unit("e", "red", 300, 10, facing=180)],
+        rules="combined",
+        conditions={"time": "00:00", "moon": "none"},
+        turns=[{}, {"moves": {"lamp": {"status": ["light-on"]}}}],
+    )
+    seen = [
+        deadground.look(deadground.at_turn(board, turn), "e", board.unit("a").replace(at=(x, 300))).seen
+        for turn, x in ((1, 290), (2, 310))
+    ]
+    assert seen == [False, True]
+    way = deadground.route(board, "a", (550, 300), caution=0)
+    assert next(one.start for one in way.stretches if one.watchers) == pytest.approx(250)

@@ -7,12 +7,12 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.errors import MapError
-from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.widths import width_of
-from deadground.rules.going.going import half_width
+from deadground.rules.context import RulesContext
+from deadground.rules.going.going import going_for, half_width
 from deadground.text.lengths import format_number
 from deadground.text.words import quoted, suggestion
 
@@ -24,8 +24,12 @@ class Destination(NamedTuple):
     words: str
 
 
-def destination_of(board: Board, to: str | Point, mover: Unit) -> Destination:
-    """A place, or the id of a unit, a group or a piece."""
+def destination_of(context: RulesContext, to: str | Point, mover: Unit) -> Destination:
+    """A place, or the id of a unit, a group or a piece.
+
+    A unit that is where the mover cannot stand is reached by touching its base.
+    """
+    board = context.board
     if not isinstance(to, str):
         return Destination(shapely.Point(to), f"({format_number(to[0])}, {format_number(to[1])})")
     if isinstance(piece := board.find(to), Piece):
@@ -39,4 +43,9 @@ def destination_of(board: Board, to: str | Point, mover: Unit) -> Destination:
         known = [*board.things, *board.members]
         raise MapError(f"no unit or zone {quoted(to)}{suggestion(to, known)}")
     nearest = min(board.units_named(to), key=lambda unit: math.dist(unit.at, mover.at))
-    return Destination(shapely.Point(nearest.at), nearest.label)
+    place = shapely.Point(nearest.at)
+    going = going_for(context, mover)
+    if not going.cells and going.barrier_at(mover.replace(at=nearest.at, base=None, radius=going.clearance)):
+        touching = going.free_ground(place.buffer(half_width(nearest) + going.clearance))
+        return Destination(touching or place, nearest.label)
+    return Destination(place, nearest.label)

@@ -1,8 +1,10 @@
 """Who will be watching on each of the coming turns, and through what smoke and light."""
 
+from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 from deadground.caching import cached_property
+from deadground.limits import MAX_TURNS
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import as_ring
@@ -14,7 +16,7 @@ from deadground.rules.daylight import daylight
 from deadground.rules.going.floors import Floors
 from deadground.rules.visibility import stand_in_for
 
-# After the last planned turn, time goes on for this many more, so that smoke drifts and clears.
+# After the last planned turn, time goes on for at least this many more, so that smoke drifts.
 _TURNS_BEYOND = 6
 # A zone watches from about this many places.
 _POSTS = 48
@@ -52,6 +54,14 @@ class Watch(NamedTuple):
     key: object
 
 
+def _turns_beyond(game: Board) -> int:
+    """Enough for the last smoke to clear, and the last reserve to arrive."""
+    added = (piece for turn in game.turns for piece in turn.add.terrain)
+    lasting = (one.lasts + (one.dust_lasts or 0) for one in (*game.terrain, *added) if one.lasts)
+    waiting = (unit.arrives - len(game.turns) for unit in game.units)
+    return min(max([_TURNS_BEYOND, *lasting, *waiting]), MAX_TURNS)
+
+
 class Forecast:
     """`context` is of the map as it is now. A zone that is `avoided` watches as well as the enemy does."""
 
@@ -64,9 +74,18 @@ class Forecast:
         self.avoided = zone if isinstance(zone := board.find(avoided or ""), Piece) else None
         # A map that was saved for a side says which turn it is of.
         self.turn = board.viewer.turn if board.viewer else outlook.turn
-        self.key = context.key, board.units, outlook, self.avoided
-        beyond = () if outlook.is_timeless else (Turn.model_construct(),) * _TURNS_BEYOND
-        self._game = board.replace(turns=outlook.turns + beyond, units=board.units.adding(outlook.reserves))
+        self.key = (
+            context.key,
+            board.units,
+            outlook,
+            self.turn,
+            board.turn_minutes,
+            self.avoided,
+            board.checks,
+        )
+        self._game = game = board.replace(turns=outlook.turns, units=board.units.adding(outlook.reserves))
+        if not outlook.is_timeless:
+            self._game = game.replace(turns=game.turns + (Turn.model_construct(),) * _turns_beyond(game))
         # From this many turns ahead, nothing changes.
         self.last = max(len(self._game.turns), 1)
         self._contexts: dict[int, RulesContext] = {}
@@ -96,19 +115,17 @@ class Forecast:
         if self._posts:
             lookouts.append(Lookouts(context.any_facing, self._posts))
         # The clock matters only through the time of day.
-        sky = board.conditions.replace(time=""), daylight(context)
-        key = enemies, self._posts, walker, board.terrain, sky, context.parameters
+        key = enemies, self._posts, walker, context.key_but_clock, daylight(context)
         return Watch(tuple(lookouts), walker, key)
 
-    def watches(self, unit: Unit, steps: int) -> list[tuple[Watch, int]]:
+    def watches(self, unit: Unit, steps: int) -> Iterator[tuple[Watch, int]]:
         """Each run of like turns among the first `steps`, with the last step of the run."""
-        runs: list[tuple[Watch, int]] = []
-        for step in range(1, min(steps, self.last) + 1):
-            watch = self.watch_on(step, unit)
-            if runs and runs[-1][0].key == watch.key:
-                watch = runs.pop()[0]
-            runs.append((watch, steps if step == self.last else step))
-        return runs
+        run = self.watch_on(1, unit)
+        for step in range(2, min(steps, self.last) + 1):
+            if (watch := self.watch_on(step, unit)).key != run.key:
+                yield run, step - 1
+                run = watch
+        yield run, steps
 
     @cached_property
     def _posts(self) -> tuple[Unit, ...]:

@@ -7,6 +7,7 @@ ended. The path is then pulled taut. Its exposure here is an estimate: `judged` 
 import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -91,7 +92,7 @@ def watched_by_turn(
     pace = pace_of(board, unit)
     # It is taken to walk no further than twice round the table.
     steps = math.ceil(min(4 * sum(board.size) / pace, MAX_TURNS)) if pace else 1
-    runs = forecast.watches(unit, steps)[:_MOST_STAGES]
+    runs = list(islice(forecast.watches(unit, steps), _MOST_STAGES))
     climb = Floors(board).drop_of(unit)
     return [
         (
@@ -301,7 +302,7 @@ def best_way(
 ) -> Way:
     if not 0 <= caution <= MOST_CAUTION:
         raise MapError(f"caution: must be from 0 to {MOST_CAUTION:,}, not {quoted(caution)}")
-    destination = destination_of(forecast.context.board, to, unit)
+    destination = destination_of(forecast.context, to, unit)
     path = finder_for(forecast, unit, caution, cache, progress).path_to(destination)
     progress(0.9)
     return judged(forecast, unit.replace(route=path[1:]))

@@ -55,7 +55,7 @@ def _found(question: _Question, job: Job) -> tuple[Forecast, Way | MapError]:
     )
     finder = finder_for(forecast, unit, caution, job.cache, job.progress)
     try:
-        path = finder.path_to(destination_of(board, to, unit))
+        path = finder.path_to(destination_of(forecast.context, to, unit))
     except MapError as error:
         return forecast, error
     return forecast, unjudged(forecast, unit.replace(route=path[1:]))
