@@ -1,5 +1,6 @@
 """The size of a web page, and the time to write it. Prints a table."""
 
+import gc
 import tempfile
 import time
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import deadground
 from deadground.analysis.knowledge.log import ContactLog
 from deadground.bundled import MAPS
+from deadground.cli import OBJECTS_BETWEEN_COLLECTIONS
 from deadground.formats.native import dgmap
 from deadground.render.export.snapshot import ensure_application
 from deadground.render.export.web.document import web_page
@@ -18,6 +20,8 @@ TURNS = 10
 
 
 def main(folder):
+    # As the command has it.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     ensure_application()
     path = folder / "game.dgmap"
     path.write_text(game_text(TURNS))
