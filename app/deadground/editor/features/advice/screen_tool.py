@@ -57,6 +57,7 @@ class ScreenTool(Tool):
     modes = ("Plan",)
     hint = "Shows where smoke would best hide the selected unit's route. Click or press Enter to lay it."
     options = ("screen",)
+    has_notes = True
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)

@@ -97,6 +97,7 @@ class SiteTool(Tool):
         "Click a ghost to accept its placing."
     )
     options = ("site",)
+    has_notes = True
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
