@@ -171,6 +171,15 @@ class Arranger:
         places = self._free_places(model)
         places = places[self._fitting(chosen, model, places, None)]
         gains, facings = sites.gains(places, self._wanted(chosen))
+        # Among equals, a model of a group keeps close to its first, and does not trail out towards home.
+        first = next((party[0] for party in self._parties if model in party[1:] and party[0] in chosen), None)
+        if first is not None:
+            gains -= (
+                2
+                * _NEARNESS
+                * np.hypot(*(sites.points[places] - self.point_of(first, chosen)).T)
+                / self._size
+            )
         kept = np.s_[:] if sites.outline.is_round else self._fitting(chosen, model, places, facings)
         return places[kept], (gains + self._own_worth(model, places))[kept], facings[kept]
 

@@ -15,6 +15,7 @@ from deadground.render.primitives.shapes import grown
 from deadground.render.primitives.spacing import parts_within
 from deadground.render.primitives.text import draw_label
 from deadground.render.terrain.context import TerrainContext
+from deadground.render.theme import mixed
 from deadground.rules.rulesets import played_grid
 
 # A grid finer than this, in painter units at ink 1, would only grey the map.
@@ -22,7 +23,7 @@ _FINEST_GRID = 7
 # Cells are named from this width, in the same units.
 _SMALLEST_NAMED = 34
 _LARGEST_NAME = 13
-_NAME_OPACITY = 0.55
+_NAME_STRENGTH = 0.55
 
 
 def _table(context: TerrainContext) -> QRectF:
@@ -107,12 +108,18 @@ def _paint_cell_names(painter: QPainter, context: TerrainContext, window: Bounds
     places = grid.centres(cells) - (0, grid.across / 2 - 0.8 * margin)
     inset = (1.3 * margin, margin / 2)
     is_on_table = ((places >= inset) & (places <= np.subtract(grid.table, inset))).all(axis=1)
+    # Paler, and not transparent, which a printer's file must not be.
+    colour = mixed(
+        theme.colour("map.paper"), theme.colour("map.ink"), 1 if theme.is_painted else _NAME_STRENGTH
+    )
     with saved_state(painter):
         # Their halos show on paint, where hundreds of them would bury the terrain.
-        painter.setOpacity(painter.opacity() * _NAME_OPACITY * (0.65 if theme.is_painted else 1))
+        if theme.is_painted:
+            painter.setOpacity(painter.opacity() * _NAME_STRENGTH * 0.65)
         for (column, row), at in zip(cells[is_on_table].tolist(), as_ring(places[is_on_table]), strict=True):
             name = grid.name((column, row))
-            draw_label(painter, context.viewport, theme, context.viewport.to_view(at), name, size=size)
+            centre = context.viewport.to_view(at)
+            draw_label(painter, context.viewport, theme, centre, name, size=size, colour=colour)
 
 
 def _squares(side: float, window: Bounds) -> Floats:
