@@ -204,3 +204,9 @@ def test_whatever_a_unit_is_called_the_page_can_address_it(name):
     addressees = Addressees(game, "blue")
     written = addressees.name_for(addressees.all[-1])
     assert list(play(game, f"Side: blue\n{written}: fire").turns[0].moves) == ["odd"]
+
+
+def test_endless_orders_are_refused():
+    assert faults(table(), "Side: blue\nJeep: move F7,\n" + "F7,\n" * 20_000)[0].endswith(
+        "the limit of 5,000 lines"
+    )

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from deadground.limits import MAX_ORDER_LINE
+
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys("“”„″«»", '"'),
@@ -54,6 +56,7 @@ def lines_of(text: str) -> list[Line]:
             may_go_on = False
         elif may_go_on and not is_of_mail and ":" not in words and _is_wrapped(found[-1].text, unquoted):
             found[-1] = found[-1]._replace(text=f"{found[-1].text} {unquoted}")
+            may_go_on = len(found[-1].text) <= MAX_ORDER_LINE
         else:
             found.append(Line(number, words, is_of_mail))
             may_go_on = ":" in words and not is_of_mail

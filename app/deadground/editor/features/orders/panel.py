@@ -23,6 +23,7 @@ from deadground.editor.widgets.layouts import fill, hbox
 from deadground.editor.widgets.messages import caption, sentence
 from deadground.errors import MapError, located
 from deadground.formats.files import read_text
+from deadground.limits import MAX_ORDER_BYTES
 from deadground.model.board import Board
 from deadground.model.turns.schedule import with_message
 from deadground.model.turns.timeline import Timeline
@@ -174,7 +175,7 @@ class OrdersPanel(Panel):
             return False
         with located(path):
             text = read_text(path)
-            if not has_side_heading(text):
+            if not has_side_heading(text[:MAX_ORDER_BYTES]):
                 return False
             side, _, faults = read_orders(self.document.game, text)
             if side is None:
