@@ -86,3 +86,13 @@ def test_between_bases_a_cloud_is_a_wall_only_if_all_of_it_is_tall_enough(end_he
         units=[unit("a", "blue", 100, 200, radius=20), unit("e", "red", 500, 200, radius=20)],
     )
     assert deadground.look(board, "a", "e").seen == seen
+
+
+@pytest.mark.parametrize(("woods", "rounds"), [([], 3), ([area("w", "woods", 0, 400, 2000, 500)], 2)])
+def test_where_smoke_only_hinders_enough_rounds_are_laid_together_on_one_line(woods, rounds):
+    units = [unit("t", "blue", 450, 850, route=[[450, 950]]), unit("e", "red", 450, 50)]
+    board = make_board(size=[2000, 1000], rules="hexes", grid_style="square", terrain=woods, units=units)
+    assert deadground.screen(board, "t", rounds=rounds - 1, width=50) == board
+    screened = deadground.screen(board, "t", rounds=5, width=50)
+    assert len(screened.terrain) == len(woods) + rounds
+    assert [deadground.look(screened, "e", (450, y)).seen for y in (850, 950)] == [False, False]

@@ -9,12 +9,12 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
+from deadground.analysis.advice.smoke_lines import HinderedLines, Lines, lines_of
 from deadground.analysis.movement.forecast import Forecast
 from deadground.analysis.movement.ways import Way, judged
 from deadground.analysis.progress import Progress, between, quietly, tracked
-from deadground.arrays import NO_INDICES, Bools, Floats, Ints, changes, indices_of
+from deadground.arrays import NO_INDICES, Bools, Floats, Ints, indices_of
 from deadground.checkpoints import checkpoint
 from deadground.errors import MapError
 from deadground.limits import MAX_COORDINATE, MAX_ROUNDS, MAX_TURNS
@@ -26,12 +26,10 @@ from deadground.model.ids import IdMaker
 from deadground.model.scenario.turn import Turn
 from deadground.model.terrain.pieces import Piece
 from deadground.model.turns.timeline import drift_in
-from deadground.rules.visibility import leeway_of, sees
+from deadground.rules.visibility import sees
 from deadground.text.lengths import counted
 from deadground.text.words import all_of, quoted
 
-_SAMPLES = 160
-_MOST_LINES = 4000
 _TRIED = 900
 _STARTS = 6
 _MOST_CORRECTIONS = 10
@@ -96,53 +94,10 @@ def _with_smoke(forecast: Forecast, clouds: Sequence[Laid]) -> Forecast:
     return Forecast(forecast.context, outlook._replace(turns=game.turns), avoided)
 
 
-class _Lines:
-    """From each watcher to each of some exposed places on the route."""
-
-    def __init__(self, forecast: Forecast, unit: Unit, way: Way) -> None:
-        exposed = [stretch for stretch in way.stretches if stretch.watchers]
-        lengths = np.array([stretch.end - stretch.start for stretch in exposed])
-        crowd = lengths @ [len(stretch.watchers) for stretch in exposed] / lengths.sum()
-        self.count = count = int(np.clip(_MOST_LINES / crowd, _SAMPLES // 4, _SAMPLES))
-        seen = (np.arange(count) + 0.5) / count * lengths.sum()
-        owner = lengths.cumsum().searchsorted(seen)
-        along = np.array([stretch.end for stretch in exposed])[owner] - (lengths.cumsum()[owner] - seen)
-        places = shapely.get_coordinates(
-            shapely.line_interpolate_point(shapely.LineString(way.points), along)
-        )
-        steps = 1 + np.searchsorted([halt.along for halt in way.halts[:-1]], along)
-        steps *= not forecast.outlook.is_timeless
-        watchers = {
-            step: {one.id: one for _, units in forecast.watch_on(step, unit).lookouts for one in units}
-            for step in set(steps.tolist())
-        }
-        found = [
-            (sample, watchers[step][name])
-            for sample, step in enumerate(steps.tolist())
-            for name in exposed[owner[sample]].watchers
-            if name in watchers[step]
-        ]
-        self.sample = np.array([sample for sample, _ in found])
-        self.watcher = np.array([watcher.id for _, watcher in found])
-        self.step = steps[self.sample]
-        self.starts = np.array([watcher.at for _, watcher in found])
-        self.ends = places[self.sample]
-        # How far to either side the lines between the two may stray, at each end.
-        self.at_start = np.array([leeway_of(forecast.context, watcher) for _, watcher in found], np.float32)
-        self.at_end = leeway_of(forecast.context, unit)
-        self.first = indices_of(changes(self.sample))
-
-    def hidden(self, is_cut: Bools) -> Floats:
-        """For each row of cuts, the share of places hidden, with a little for those that nearly are."""
-        left = np.add.reduceat(~is_cut, self.first, axis=-1, dtype=np.int16)
-        nearly = 1 - left / np.diff(self.first, append=len(self.sample))
-        return np.asarray(((left == 0) + 0.05 * nearly**2).sum(axis=-1) / self.count)
-
-
 class _Clouds:
-    """The clouds that are tried, and the lines that each cuts."""
+    """The clouds that are tried, and the marks that each covers."""
 
-    def __init__(self, forecast: Forecast, unit: Unit, lines: _Lines, width: float) -> None:
+    def __init__(self, forecast: Forecast, unit: Unit, lines: Lines, width: float) -> None:
         self._forecast = forecast
         self._unit = unit
         self._lines = lines
@@ -154,8 +109,8 @@ class _Clouds:
         self._blown = np.cumsum([(0, 0), (0, 0), *drifts], axis=0)
         self.places = np.zeros((0, 2))
         self.steps = NO_INDICES
-        self.cuts = np.zeros((0, len(lines.step)), bool)
-        self._shares = np.zeros((0, len(lines.step)), np.float32)
+        self.cuts = np.zeros((0, len(lines.marks.step)), bool)
+        self._shares = np.zeros(self.cuts.shape, np.float32)
         self._verified: set[int] = set()
         random = np.random.default_rng(0)
         line = random.integers(len(lines.step), size=_TRIED)
@@ -171,19 +126,19 @@ class _Clouds:
         self.add(at - (self._blown[lines.step[line]] - self._blown[steps]), steps)
 
     def add(self, places: Floats, steps: Ints) -> None:
-        lines = self._lines
+        marks = self._lines.marks
         places = places.clip(0, self._forecast.context.board.size)
-        # Lines are moved against the wind, in place of moving the clouds with it.
-        starts = (lines.starts - self._blown[lines.step]).astype(np.float32)
-        across, down = (lines.ends - lines.starts).astype(np.float32).T
+        # Marks are moved against the wind, in place of moving the clouds with it.
+        starts = (marks.starts - self._blown[marks.step]).astype(np.float32)
+        across, down = (marks.ends - marks.starts).astype(np.float32).T
         x, y = (
             (places - self._blown[steps]).astype(np.float32)[:, None, axis] - starts[:, axis]
             for axis in (0, 1)
         )
         shares = ((x * across + y * down) / np.maximum(across**2 + down**2, 1e-9)).clip(0, 1)
-        core = _CORE * self._width / 2 - lines.at_start - shares * (lines.at_end - lines.at_start)
+        core = _CORE * self._width / 2 - marks.at_start - shares * (marks.at_end - marks.at_start)
         is_near = (x - shares * across) ** 2 + (y - shares * down) ** 2 < core * abs(core)
-        age = lines.step - steps[:, None]
+        age = marks.step - steps[:, None]
         self.places = np.r_[self.places, places]
         self.steps = np.r_[self.steps, steps]
         self.cuts = np.r_[self.cuts, is_near & (age >= 0) & (age < self._lasts)]
@@ -200,7 +155,8 @@ class _Clouds:
 
     def verify(self, cloud: int) -> bool:
         """Puts a cloud to the rules, and returns whether it cuts fewer lines than was thought."""
-        if cloud in self._verified:
+        # Hindered lines have been put to the rules already.
+        if cloud in self._verified or isinstance(self._lines, HinderedLines):
             return False
         self._verified.add(cloud)
         lines = self._lines
@@ -219,7 +175,7 @@ class _Clouds:
         return bool(len(missed))
 
 
-def _chosen(lines: _Lines, cuts: Bools, rounds: int) -> list[int]:
+def _chosen(lines: Lines, cuts: Bools, rounds: int) -> list[int]:
     """Greedily from several first clouds, and then by moving one at a time. Useless ones are left out."""
 
     def cut_by(clouds: Sequence[int]) -> Bools:
@@ -236,22 +192,17 @@ def _chosen(lines: _Lines, cuts: Bools, rounds: int) -> list[int]:
     options = []
     for first in dict.fromkeys(firsts):
         chosen = [first]
-        while len(chosen) < rounds and not cut_by(chosen).all():
+        while len(chosen) < rounds and lines.whole(cut_by(chosen)) < len(lines.first):
             chosen.append(best_with(chosen))
         for _ in range(len(chosen) if chosen[1:] else 0):
             chosen = [*chosen[1:], best_with(chosen[1:])]
         for cloud in chosen[::-1]:
             fewer = chosen.copy()
             fewer.remove(cloud)
-            if _whole(lines, cut_by(fewer)) == _whole(lines, cut_by(chosen)):
+            if lines.whole(cut_by(fewer)) == lines.whole(cut_by(chosen)):
                 chosen = fewer
         options.append(chosen)
-    return max(options, key=lambda chosen: (_whole(lines, cut_by(chosen)), -len(chosen)))
-
-
-def _whole(lines: _Lines, is_cut: Bools) -> int:
-    """How many places have every line cut."""
-    return int(np.logical_and.reduceat(is_cut, lines.first).sum())
+    return max(options, key=lambda chosen: (lines.whole(cut_by(chosen)), -len(chosen)))
 
 
 def best_screen(
@@ -267,7 +218,7 @@ def best_screen(
     if not before.exposed:
         return Screen((), before, before)
     progress(0.25)
-    lines = _Lines(forecast, unit, before)
+    lines = lines_of(forecast, unit, before)
     clouds = _Clouds(forecast, unit, lines, width)
     chosen = _chosen(lines, clouds.cuts, rounds)
     closer = [1 / 8, 1 / 2]

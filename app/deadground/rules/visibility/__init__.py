@@ -11,6 +11,7 @@ runs between centres, cells or any parts of two bases. Each question takes a `Ru
 | Points | `sees`, `seen_by_any`, `cover_at`; for very many, `seen_by_many`, `seen_roughly`, `shares_seen` |
 | Regions | `View`; for overlays, `fan_of`, `seen_regions`, `seen_from_area`, `best_rolls`, `earshots` |
 | A path | `seen_along`, `spot_chance_along`; while both ends move, `glimpses` |
+| Smoke that only hinders | `SmokeTrial` for the cells in which it would help |
 | Anywhere in one area to anywhere in another | `find_line`, `longest_line` |
 
 >>> from deadground.model.board import Board
@@ -27,6 +28,7 @@ True
 """
 
 from deadground.rules.visibility.cells.marks import CellMark
+from deadground.rules.visibility.cells.smoke import SmokeTrial
 from deadground.rules.visibility.fans import Fan
 from deadground.rules.visibility.hearing import earshots, rings_heard
 from deadground.rules.visibility.moving.glimpses import Glimpse, glimpses
@@ -57,6 +59,7 @@ __all__ = [
     "Party",
     "Section",
     "Segment",
+    "SmokeTrial",
     "View",
     "best_rolls",
     "cover_at",
