@@ -80,7 +80,7 @@ def test_a_mirrored_or_turned_layout_comes_out_exactly_even(rules, turned):
         survey_of(terrain=[*half, *other, area("farm", "zone", 800, 300, 1200, 700)], rules=rules)
     )
     assert 0.3 < shares(found, "table")[0] < 0.99
-    assert [measure.spread for measure in found.measures] == [0] * 6
+    assert [measure.spread for measure in found.measures] == [0] * 8
 
 
 def test_a_vehicle_stand_in_may_face_any_way():
@@ -138,7 +138,16 @@ def test_a_near_and_a_far_objective_each_is_fair():
     assert shares(found, "objective:a") == pytest.approx([1, 0])
     assert found.to_dict()["objective_distances"]["a"] == {"blue": 250, "red": 1250}
     listed = [row["measure"] for row in found.to_dict()["shares"]]
-    assert listed == ["table", "objective:a", "objective:b", "safe", "cover", "high-ground"]
+    assert listed == [
+        "table",
+        "objective:a",
+        "objective:b",
+        "safe",
+        "cover",
+        "high-ground",
+        "half-hills",
+        "half-cover",
+    ]
 
 
 def test_an_objective_on_one_sides_doorstep_is_unfair_in_the_maps_unit():

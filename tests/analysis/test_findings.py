@@ -35,6 +35,9 @@ def wall_from(x, y):
 
 
 # The code, its ids, a map that raises it and one that does not. At this scale 2 mm is 3.94 m.
+ACROSS_A_RIVER = terrain(
+    WEST, EAST, area("farm", "zone", 400, 400, 600, 600), area("river", "water", 900, 100, 950, 1000)
+)
 CASES = [
     ("missing-unit", {"r"}, moving("r", 200), moving("p", 200)),
     ("moved-too-far", {"p"}, moving("p", 201), moving("p", 200)),
@@ -125,6 +128,14 @@ CASES = [
         {"s"},
         terrain(area("s", "smoke", 0, 0, 90, 90, end_height=19)),
         terrain(area("s", "smoke", 0, 0, 90, 90, height=5)),
+    ),
+    *(
+        (code, ids, ACROSS_A_RIVER | {"checks": {name: raises}}, ACROSS_A_RIVER | {"checks": {name: clean}})
+        for code, ids, name, raises, clean in (
+            ("long-lane", {"west", "east"}, "longest_lane", 2000, 2300),
+            ("open-objective", {"farm"}, "objective_cover", 10, 0),
+            ("narrow-gap", {"east"}, "widest_base", 120, 80),
+        )
     ),
     (
         "unknown-field",

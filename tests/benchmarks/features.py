@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 import deadground
 from deadground.analysis.layout.balance import balance
-from deadground.analysis.layout.generate import Brief, bare_table, candidate, generate
+from deadground.analysis.layout.generate import Brief, bare_table, generate
 from deadground.analysis.sampling.survey import Survey
 from deadground.bundled import MAPS
 from deadground.editor.application import prepare, start
@@ -116,10 +116,6 @@ def layouts(editor, folder):
     found = []
     times = [seconds(lambda seed=seed: found.append(balance(Survey(lopsided(seed))))) for seed in range(8)]
     yield "Balancing 30 pieces", [time for time, one in zip(times, found, strict=True) if one.moves]
-    yield (
-        "Generating: first candidate",
-        [seconds(candidate, bare_table(kit), kit, Brief(seed=n)) for n in range(5)],
-    )
     yield (
         "Generating: the command",
         [seconds(generate, bare_table(kit), kit, Brief(seed=n)) for n in range(5)],

@@ -17,6 +17,7 @@ from deadground.cli.terminal import columns, printable, progress_line, warn
 from deadground.errors import MapError, located
 from deadground.formats.file_names import expand_wildcards
 from deadground.formats.native.house_rules import load_under, named_rules
+from deadground.text.words import percent
 
 FOUND_AN_ERROR = 1
 
@@ -47,6 +48,8 @@ def run(arguments: argparse.Namespace) -> int:
                 print(_text(path, checked), flush=True)
     good = {path: result for path, result in results.items() if isinstance(result, CheckResult)}
     all_read = len(good) == len(results)
+    if len(good) > 1 and not arguments.json:
+        print(_comparison(good))
     if arguments.json and (all_read or len(results) > 1):
         print(json.dumps(_document(results), indent=2))
     if arguments.report and all_read:
@@ -71,6 +74,26 @@ def _text(path: str, checked: CheckResult) -> str:
         parts.append("\n" + columns(fairness_rows(checked.survey, checked.fairness), "  "))
         parts.append(printable(f"  Judged for: {checked.survey.stand_in_words}") + "\n")
     return "\n".join(parts)
+
+
+def _comparison(results: dict[str, CheckResult]) -> str:
+    """A row for each map, with its worst figure of each kind."""
+    rows = [("Map", "Sides differ by", "Zone hidden", "Longest lane", "Objective cover", "Findings")]
+    for path, checked in results.items():
+        fair = checked.fairness
+        lane = fair.longest_lane
+        is_contested = len(fair.sides) > 1
+        rows.append(
+            (
+                path,
+                f"{max(one.spread for one in fair.measures):.0f} points" if is_contested else "-",
+                percent(1 - max(share for _, share in fair.exposed)) if is_contested else "-",
+                checked.survey.board.scale.roughly(lane.length) if lane else "-",
+                percent(min(share for _, share in fair.sheltered)) if fair.sheltered else "-",
+                checked.summary,
+            )
+        )
+    return columns(rows)
 
 
 def _document(results: dict[str, CheckResult | MapError]) -> dict[str, Any]:

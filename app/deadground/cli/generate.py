@@ -3,10 +3,10 @@
 import argparse
 
 from deadground.analysis.layout.deployments import DEPLOYMENTS, SYMMETRIES
-from deadground.analysis.layout.generate import DENSITIES, Brief, bare_table, generate
+from deadground.analysis.layout.generate import DENSITIES, Brief, bare_table, generate, with_kit_limits
 from deadground.cli.balance import STILL_UNBALANCED
-from deadground.cli.options import add_kit, add_output_map, add_rules, add_seed
-from deadground.cli.terminal import progress_line
+from deadground.cli.options import add_kit, add_limits, add_output_map, add_rules, add_seed, with_limits
+from deadground.cli.terminal import printable, progress_line
 from deadground.errors import MapError, located
 from deadground.formats.native import dgmap
 from deadground.formats.native.house_rules import load_under, named_rules
@@ -29,6 +29,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "--objectives", metavar="N", type=int, default=usual.objectives, help="default: %(default)s"
     )
     add_rules(parser)
+    add_limits(parser, "the map's, or the kit's")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -39,10 +40,12 @@ def run(arguments: argparse.Namespace) -> int:
     kit = kit_for(into, arguments.kit)
     with located("--table"):
         board = into or bare_table(kit.checked(table=arguments.table) if arguments.table else kit)
-    board = adopting(board, rules)
+    board = with_limits(with_kit_limits(adopting(board, rules), kit), arguments)
     choices = ("deployment", "symmetry", "density", "objectives", "seed")
     with progress_line(f"Laying out {arguments.output}") as progress:
         found = generate(board, kit, Brief(**{name: getattr(arguments, name) for name in choices}), progress)
     dgmap.save(found.board, arguments.output)
     print(f"Wrote {arguments.output}\n{found.summary}.")
-    return 0 if found.is_fair and not found.broken_requirements else STILL_UNBALANCED
+    for remark in found.remarks:
+        print(printable(remark))
+    return 0 if found.is_fair and found.meets_limits and not found.broken_requirements else STILL_UNBALANCED

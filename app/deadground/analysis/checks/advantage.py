@@ -21,6 +21,8 @@ _LABELS = {
     "safe": "Safe for {}",
     "cover": "Cover for {}",
     "high-ground": "High ground for {}",
+    "half-hills": "Hills in {}'s half",
+    "half-cover": "Cover in {}'s half",
 }
 # A disc with this radius covers a square of unit area.
 _COVERING = 0.72
@@ -53,7 +55,7 @@ def advantages(survey: Survey, measure: Measure) -> list[Advantage]:
             found.append(Advantage(side, label, shapely.Polygon(), lines))
             continue
         samples, held = measure.ground[side]
-        area = zones
+        area = survey.table if row.startswith("half") else zones
         if row in ("table", "objective"):
             area = shapely.union_all(objectives) if objectives else survey.table
             if len(sides) > 1:

@@ -1,6 +1,7 @@
 """What the table gives each side that has a deployment zone."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ import shapely
 
 from deadground.analysis.checks.measures import CountedSamples, Measure
 from deadground.analysis.progress import Progress, between, quietly, stages
+from deadground.analysis.sampling.halves import HALF_WEIGHT, Halves, shelters
 from deadground.analysis.sampling.samples import Samples
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Bools, Floats
@@ -22,7 +24,7 @@ from deadground.text.words import capital
 _ON_TABLE = 1000
 _IN_ZONE = 300
 _IN_OBJECTIVE = 120
-_POSTS = 96
+POSTS = 96
 # Where a line across the table meets more outlines than this, fewer lines are judged.
 _USUAL_CROSSINGS = 16
 _THINNEST = 0.15
@@ -39,6 +41,12 @@ class Fairness:
     posts: tuple[int, ...] = ()
     # How much is seen of each objective, where there are several. They are weighed only as a set.
     objectives: tuple[Measure, ...] = ()
+    # The share of each objective that is in cover or hidden, against the side that leaves it least.
+    sheltered: tuple[tuple[Piece, float], ...] = ()
+
+    @property
+    def longest_lane(self) -> Segment | None:
+        return max(filter(None, self.lanes), key=lambda lane: lane.length, default=None)
 
     def measure(self, key: str) -> Measure:
         return next(measure for measure in (*self.measures, *self.objectives) if measure.key == key)
@@ -69,12 +77,13 @@ class Fairness:
                 side: lane and {"length": round(lane.length, 1), "from": lane.start, "to": lane.end}
                 for side, lane in zip(self.sides, self.lanes, strict=True)
             },
+            "objective_cover": {zone.id: round(share, 4) for zone, share in self.sheltered},
             "observers": dict(zip(self.sides, self.posts, strict=True)),
         }
 
 
 def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool = True) -> Fairness:
-    """Empty if no side has a zone. A search leaves out the lanes, which are slow and decide nothing."""
+    """Empty if no side has a zone. A search leaves out the lanes, which are slow."""
     sides = [side for side in survey.board.side_ids if survey.zones_of(side)]
     if not sides:
         return Fairness()
@@ -88,11 +97,10 @@ def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool =
     on_table: dict[str, CountedSamples] = {}
     on_objective: dict[str, dict[str, CountedSamples]] = {zone.id: {} for zone in survey.objectives}
     exposed = {zone.id: np.zeros(len(ground[zone.id]), bool) for zone in survey.deployments}
-    lanes = []
     post_counts = []
     for side, stage in stages(sides, progress):
         others = [zone for zone in survey.zones if zone.side != side]
-        posts = survey.posts(survey.ground_of(survey.zones_of(side)), round(_POSTS * thinning))
+        posts = survey.posts(survey.ground_of(survey.zones_of(side)), round(POSTS * thinning))
         areas = [table, *(ground[zone.id] for zone in others)]
         seen = _look_out(survey, posts, areas, between(stage, 0, 0.8))
         on_table[side] = CountedSamples(table, seen[0])
@@ -101,9 +109,6 @@ def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool =
                 exposed[zone.id] |= seen_of_zone
             else:
                 on_objective[zone.id][side] = CountedSamples(ground[zone.id], seen_of_zone)
-        if with_lanes:
-            hostile = survey.anywhere_in(zone for zone in others if zone.side)
-            lanes.append(longest_line(survey.context, survey.anywhere_in(survey.zones_of(side)), hostile))
         post_counts.append(len(posts))
 
     board = survey.board
@@ -122,10 +127,30 @@ def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool =
         *([_as_a_set(survey, each)] if len(each) > 1 else each),
         *([_distance_measure(survey, sides)] if each else []),
         *_own_zone_measures(survey, sides, table, ground, exposed),
+        *_half_measures(survey, sides),
     )
     shares = tuple((zone, ground[zone.id].share(exposed[zone.id])) for zone in survey.deployments)
     several = tuple(each) if len(each) > 1 else ()
-    return Fairness(tuple(sides), measures, tuple(lanes), shares, tuple(post_counts), several)
+    lanes = tuple(lanes_of(survey)) if with_lanes else ()
+    sheltered = tuple((zone, _sheltered(survey, on_objective[zone.id])) for zone in survey.objectives)
+    return Fairness(tuple(sides), measures, lanes, shares, tuple(post_counts), several, sheltered)
+
+
+def lanes_of(survey: Survey) -> Iterator[Segment | None]:
+    """For each side that has a zone, the longest line on which it sees an enemy's."""
+    for side in filter(survey.zones_of, survey.board.side_ids):
+        hostile = survey.anywhere_in(zone for zone in survey.deployments if zone.side != side)
+        yield longest_line(survey.context, survey.anywhere_in(survey.zones_of(side)), hostile)
+
+
+def _sheltered(survey: Survey, seen_by: dict[str, CountedSamples]) -> float:
+    """An objective's share that lies in sheltering terrain or out of sight, for the side that sees most."""
+    samples = next(iter(seen_by.values())).samples
+    places = shapely.STRtree(np.asarray(shapely.points(samples.points)))
+    shapes = np.array([piece.shape for piece in survey.board.terrain if shelters(piece)], object)
+    in_cover = np.zeros(len(samples), bool)
+    in_cover[places.query(shapes, "contains")[1]] = True
+    return min(samples.share(in_cover | ~seen.held) for seen in seen_by.values())
 
 
 def _thinning(survey: Survey) -> float:
@@ -194,8 +219,10 @@ def _threat_to(survey: Survey, side: str) -> Floats:
 def _own_zone_measures(
     survey: Survey, sides: list[str], table: Samples, ground: dict[str, Samples], exposed: dict[str, Bools]
 ) -> list[Measure]:
-    levels = cover_at(survey.context, survey.stand_in, survey.stand_in, table.points)[1]
-    usual_level = max(0.0, round(float(np.average(levels, weights=table.weight)), 6))
+    usual_level = 0.0
+    if any(piece.is_contour for piece in survey.board.terrain):
+        levels = cover_at(survey.context, survey.stand_in, survey.stand_in, table.points)[1]
+        usual_level = max(0.0, round(float(np.average(levels, weights=table.weight)), 6))
     safe = {}
     covered = {}
     high = {}
@@ -213,6 +240,25 @@ def _own_zone_measures(
         _share_measure("cover", "Own zone in cover", covered, sampled),
         _share_measure("high-ground", "Own zone on high ground", high, sampled),
     ]
+
+
+def _half_measures(survey: Survey, sides: list[str]) -> Iterator[Measure]:
+    halves = Halves(survey, sides)
+    samples = halves.samples
+    pieces = (piece for piece in survey.board.terrain if piece.is_contour or shelters(piece))
+    hills, cover = halves.terrain((piece, halves.under(piece)) for piece in pieces)
+    for key, title, held in (
+        ("half-hills", "Hills in own half", hills),
+        ("half-cover", "Cover in own half", cover),
+    ):
+        own = dict(zip(sides, halves.own, strict=True))
+        values = {
+            side: (samples.share(held & half) / (samples.share(half) or 1),) for side, half in own.items()
+        }
+        ground = {side: CountedSamples(samples, held & half) for side, half in own.items()}
+        yield Measure(
+            key, title, values, samples.density(survey.board.scale), ground=ground, weight=HALF_WEIGHT
+        )
 
 
 def _joined(parts: list[Samples]) -> Samples:

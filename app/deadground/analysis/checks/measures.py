@@ -24,6 +24,7 @@ class Measure:
     """One row. `values` are by side: one share from 0 to 1, or a value for each of `objectives`.
 
     Where `full_length` is given the values are metres, and a difference of that many is 100 points.
+    A difference between shares counts `weight` times.
     """
 
     key: str
@@ -33,6 +34,7 @@ class Measure:
     objectives: tuple[str, ...] = ()
     full_length: float | None = None
     ground: Mapping[str, CountedSamples] = field(default_factory=dict, compare=False)
+    weight: int = 1
 
     @property
     def shares(self) -> dict[str, float]:
@@ -50,7 +52,7 @@ class Measure:
     @property
     def spread(self) -> float:
         """In points, between the best-off side and the worst, at the rank where they differ most."""
-        return round(100 * max(self._gaps) / (self.full_length or 1), 6)
+        return round(100 * self.weight * max(self._gaps) / (self.full_length or 1), 6)
 
     @property
     def culprit(self) -> str | None:
@@ -68,4 +70,7 @@ class Measure:
         return ", ".join(map(scale.roughly if self.full_length else percent, self.ranked[side]))
 
     def difference(self, scale: Scale) -> str:
-        return scale.roughly(max(self._gaps)) if self.full_length else f"{self.spread:.0f} points"
+        if self.full_length:
+            return scale.roughly(max(self._gaps))
+        counted = f", counted {self.weight} times" * (self.weight > 1)
+        return f"{self.spread / self.weight:.0f} points{counted}"

@@ -106,7 +106,7 @@ def check_requirement(survey: Survey, requirement: AnyRequirement, progress: Pro
         survey = survey.on_turn(requirement.turn)
     if isinstance(requirement, AttackRequirement):
         return _of_attack(survey.under(requirement.conditions), requirement, progress)
-    ends = {name: _things_at(survey.board, name) for name in (requirement.observer, requirement.target)}
+    ends = {name: things_at(survey.board, name) for name in (requirement.observer, requirement.target)}
     if missing := [name for name, things in ends.items() if not things]:
         return Outcome(
             requirement,
@@ -144,7 +144,7 @@ def _of_attack(survey: Survey, requirement: AttackRequirement, progress: Progres
     return Outcome(requirement, () if holds else (words,), None, picture)
 
 
-def _things_at(board: Board, name: str) -> Sequence[Thing]:
+def things_at(board: Board, name: str) -> Sequence[Thing]:
     """A group's members, or one unit or zone."""
     thing = board.find(name)
     return [thing] if isinstance(thing, Unit) or (thing and thing.is_zone) else board.members.get(name, [])

@@ -13,11 +13,11 @@ from deadground.analysis.checks.requirements import (
     requirement_in_words,
     requirements_met,
 )
+from deadground.analysis.checks.table_limits import missed_limits
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.sampling.survey import Survey
 from deadground.model.board import Board
 from deadground.text.lengths import counted
-from deadground.text.words import percent
 
 _QUICK_CHECKS = (
     placement.off_table,
@@ -77,7 +77,8 @@ def check(survey: Survey, progress: Progress = quietly, fair: Fairness | None = 
     found += attack.broken_attack(survey) if answers.rows else ()
     requirements = check_requirements(survey, between(progress, answered, answered + 0.2))
     fair = fair or fairness(survey, between(progress, answered + 0.2, 1))
-    found += (*_failed(board, requirements), *_exposed(board, fair), *_unbalanced(survey, fair))
+    found += (*_failed(board, requirements), *_unbalanced(survey, fair))
+    found += (miss.finding for miss in missed_limits(survey, fair))
     progress(1)
     return CheckResult(survey, found, [], requirements, fair, answers).dismissing_as(board)
 
@@ -87,13 +88,6 @@ def _failed(board: Board, outcomes: Iterable[Outcome]) -> Iterator[Finding]:
         if faults:
             message = " ".join((f"{requirement_in_words(board, requirement)}.", *faults))
             yield Finding("must-failed", message, requirement.ids, line=line, picture=picture)
-
-
-def _exposed(board: Board, fair: Fairness) -> Iterator[Finding]:
-    for zone, share in fair.exposed:
-        if round(100 * share, 6) > board.checks.zone_exposed:
-            message = f"{board.label_of(zone)}: {percent(share)} seen from an enemy zone."
-            yield Finding("zone-exposed", message, (zone.id,))
 
 
 def _unbalanced(survey: Survey, fair: Fairness) -> Iterator[Finding]:

@@ -1,43 +1,63 @@
-"""Finds the fewest, smallest moves of terrain that make a map fair."""
+"""Finds the fewest, smallest moves of terrain that make a map fair, and meet its limits and requirements."""
 
 import math
 import random
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.checks.fairness import Fairness, fairness
-from deadground.analysis.checks.requirements import check_requirement, check_requirements
+from deadground.analysis.checks.requirements import (
+    Outcome,
+    check_requirement,
+    check_requirements,
+    requirement_in_words,
+)
+from deadground.analysis.checks.table_limits import BLOCKED_POINTS, Miss, blocked_ways, missed_limits
 from deadground.analysis.layout.assemblies import TerrainAssembly, assemblies, moved_shape
-from deadground.analysis.layout.estimate import Estimate, affects_sight, excess, exposure
+from deadground.analysis.layout.estimate import Estimate, Guess, affects_sight
+from deadground.analysis.layout.inches import corners_of, is_whole, shifts_to_whole
+from deadground.analysis.layout.roads import heading
 from deadground.analysis.layout.spots import contours_under, spots_still_true
+from deadground.analysis.layout.unmet import shortfall_of, trouble_of
 from deadground.analysis.progress import Progress, between, quietly
 from deadground.analysis.sampling.survey import Survey
+from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.limits import MAX_BALANCED
 from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine, transformed, turn
 from deadground.model.geometry import bearing_to
+from deadground.model.scenario.checks import AnyRequirement, AttackRequirement
 from deadground.model.terrain.pieces import Piece
+from deadground.text.lengths import counted
 from deadground.text.words import capital, compass_point
 
 # The search is bounded by counts and never by the clock, so a seed always gives the same map.
 _TRIES_FOR_A_MOVE = 120
 _MOST_TRIES = 3000
 _MOST_CONFIRMATIONS = 8
+# Tests of moves that might meet a failed requirement. One of an attack counts as several.
+_MOST_MENDING_TESTS = 160
+_ATTACK_TEST = 10
 _MOST_REQUIREMENT_TESTS = 60
 _PLACINGS_FOR_A_TRY = 12
 # The estimate aims at this share of the limit, to leave room for its own error.
 _AIM = 0.8
 _LAST_AIM = 0.92
+# And at this many points inside a limit.
+_MARGIN = 3
+_REQUIREMENT_POINTS = 100
 _CLEARANCE_INCHES = 0.2
-# A real place is known by where its houses stand, so they go no farther than this.
-_REAL_HOUSE_INCHES = 6
-_TURNS = (0, 0, 0, 0, 15, -15, 30, -30, 45, -45, 90, -90)
+# A real place is known by where things stand, so they go no farther than this.
+_REAL_PLACE_INCHES = 6
+_TURNS = (0, 0, 0, 0, 45, -45, 90, -90)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +100,21 @@ class TerrainMove:
         return f"{name}{f', with {others} more' if others else ''}: {', '.join(steps)}"
 
 
+_Moves = dict[TerrainAssembly, TerrainMove]
+
+
+def _measurable(
+    assembly: TerrainAssembly, shift: Sequence[float], degrees: float, inch: float
+) -> TerrainMove:
+    """A move of whole inches, or one that leaves on whole inches a corner that was on them."""
+    dx, dy = (round(metres / inch) * inch for metres in shift)
+    move = TerrainMove(assembly, dx, dy, degrees)
+    if degrees and is_whole(corner := corners_of(assembly.main, inch)[0], inch):
+        across, down = shifts_to_whole(move.affine.point(corner), inch)[0].tolist()
+        return TerrainMove(assembly, dx + across, dy + down, degrees)
+    return move
+
+
 def _with_pieces_moved(board: Board, moves: Iterable[TerrainMove]) -> Board:
     return board.replacing([piece for move in moves for piece in move.pieces])
 
@@ -105,15 +140,34 @@ def _survey_after(survey: Survey, moves: Iterable[TerrainMove]) -> Survey:
     return Survey(after_moves(survey.game, moves), survey.rules, survey.turn)
 
 
+class Standing(NamedTuple):
+    """What the real check says of a layout."""
+
+    fairness: Fairness
+    missed: list[Miss]
+    outcomes: list[Outcome]
+
+    @classmethod
+    def of(cls, survey: Survey, progress: Progress) -> "Standing":
+        has_limit = survey.board.checks.longest_lane is not None
+        fair = fairness(survey, between(progress, 0, 0.7), with_lanes=has_limit)
+        return cls(fair, missed_limits(survey, fair), check_requirements(survey, between(progress, 0.7, 1)))
+
+    def faults(self, board: Board) -> float:
+        """In points, of all that terrain could mend."""
+        missed = sum(miss.points for miss in self.missed if miss.is_set)
+        failed = sum(not outcome.holds for outcome in self.outcomes)
+        return unevenness(board, self.fairness) + missed + _REQUIREMENT_POINTS * failed
+
+
 @dataclass(frozen=True, eq=False)
 class Balanced:
-    """Moves for the map of `survey`. `before` and `after` are from the real check."""
+    """Moves for the map of `survey`, and how it stands `before` and `after` them."""
 
     survey: Survey
     moves: tuple[TerrainMove, ...]
-    before: Fairness
-    after: Fairness
-    breaks_a_requirement: bool = False
+    before: Standing
+    after: Standing
 
     @property
     def board(self) -> Board:
@@ -124,33 +178,53 @@ class Balanced:
         moves = tuple(move for move in self.moves if move not in declined)
         if moves == self.moves or not moves:
             return self if moves else replace(self, moves=(), after=self.before)
-        moved = _survey_after(self.survey, moves)
-        after = fairness(moved, between(progress, 0, 0.6), with_lanes=False)
-        old, new = (check_requirements(one, between(progress, 0.6, 0.6)) for one in (self.survey, moved))
-        is_broken = any(was.holds and not now.holds for was, now in zip(old, new, strict=True))
-        return Balanced(self.survey, moves, self.before, after, is_broken)
+        return replace(self, moves=moves, after=Standing.of(_survey_after(self.survey, moves), progress))
 
     @property
-    def is_fair(self) -> bool:
-        return not self.after.uneven(self.survey.board.allowed_difference)
+    def faults(self) -> float:
+        return self.after.faults(self.survey.board)
+
+    @property
+    def is_done(self) -> bool:
+        """Whether it is fair, and meets every limit and requirement."""
+        return not (self.faults or self.after.fairness.uneven(self.survey.board.allowed_difference))
 
     @property
     def summary(self) -> str:
-        uneven = self.after.uneven(self.survey.board.allowed_difference)
-        if self.breaks_a_requirement:
+        """It names each limit and requirement that is still not met."""
+        board = self.survey.board
+        outcomes = self.after.outcomes
+        if any(was.holds and not now.holds for was, now in zip(self.before.outcomes, outcomes, strict=True)):
             return "These moves break a requirement unless the others are made too."
-        if not uneven:
-            count = len(self.moves)
-            return f"Fair after {count} move{'s' * (count > 1)}." if count else "Already fair."
-        advice = " No move of terrain changes a distance: move an objective or a zone."
-        is_distance = any(measure.full_length is not None for measure in uneven)
-        titles = "; ".join(capital(measure.title) for measure in uneven)
-        return f"{'Still unbalanced' if self.moves else 'Unbalanced'}: {titles}.{advice * is_distance}"
+        failed = (
+            f"Not met: {requirement_in_words(board, one.requirement)}." for one in outcomes if not one.holds
+        )
+        return " ".join((self._verdict, *(miss.finding.message for miss in self.after.missed), *failed))
+
+    @property
+    def _verdict(self) -> str:
+        board = self.survey.board
+        if uneven := self.after.fairness.uneven(board.allowed_difference):
+            advice = " No move of terrain changes a distance: move an objective or a zone."
+            is_distance = any(measure.full_length is not None for measure in uneven)
+            titles = "; ".join(capital(measure.title) for measure in uneven)
+            return f"{'Still unbalanced' if self.moves else 'Unbalanced'}: {titles}.{advice * is_distance}"
+        moves = counted(len(self.moves), "move")
+        if self.faults:
+            return (
+                f"The best found, with {moves}, still falls short."
+                if self.moves
+                else "No move was found that helps."
+            )
+        if board.has_roles:
+            return f"All is met after {moves}." if self.moves else "Nothing needs to move."
+        return f"Fair after {moves}." if self.moves else "Already fair."
 
 
-def terrain_could_mend(board: Board, fair: Fairness) -> bool:
-    """Whether any row is uneven, other than the distance to objectives."""
-    return any(measure.full_length is None for measure in fair.uneven(board.allowed_difference))
+def unevenness(board: Board, fair: Fairness) -> float:
+    """The points by which rows are uneven, other than the distance to objectives, which no terrain mends."""
+    allowed = board.allowed_difference
+    return sum(one.spread - allowed for one in fair.uneven(allowed) if one.full_length is None)
 
 
 def require_two_zones(survey: Survey) -> None:
@@ -174,34 +248,32 @@ def balance(
             f"balancing takes at most {MAX_BALANCED} pieces that affect sight, not {count:,};"
             " make the map buildable first"
         )
-    before = fairness(survey, between(progress, 0, 0.1), with_lanes=False)
+    before = Standing.of(survey, between(progress, 0, 0.1))
     best = Balanced(survey, (), before, before)
-    if not terrain_could_mend(board, before):
+    if not best.faults:
         return best
-    search = _Balancer(survey, fixed, random.Random(seed), between(progress, 0.1, 1))
-    search.estimate.correct(board.terrain, before)
+    search = _Balancer(survey, before, fixed, random.Random(seed), between(progress, 0.1, 1))
+    search.learn(board, before)
 
-    def real_excess(found: Balanced) -> float:
-        return excess(search.estimate.table_of(found.after), board.allowed_difference)
-
-    def confirmed(moves: dict[TerrainAssembly, TerrainMove]) -> Balanced:
+    def confirmed(moves: _Moves) -> Balanced:
         moved = _survey_after(survey, moves.values())
-        return Balanced(survey, tuple(moves.values()), before, fairness(moved, search.tick, with_lanes=False))
+        return Balanced(survey, tuple(moves.values()), before, Standing.of(moved, search.tick))
 
-    moves: dict[TerrainAssembly, TerrainMove] = {}
+    moves = search.meeting_requirements() if search.movable else {}
+    checked: _Moves = {}
     for _ in range(_MOST_CONFIRMATIONS if search.movable else 0):
-        earlier = moves
         moves = search.trimmed(search.improved(moves))
-        if moves == earlier:
+        if moves == checked:
             break
+        checked = moves
         tried = confirmed(moves)
-        best = min(best, tried, key=real_excess)
-        search.estimate.correct(tried.board.terrain, tried.after)
-        if not real_excess(best):
+        best = min(best, tried, key=attrgetter("faults"))
+        search.learn(tried.board, tried.after)
+        if not best.faults:
             # The estimate is now exact here, so the room that was left for its error can be given back.
             search.aim = _LAST_AIM
             if (fewer := search.trimmed(moves)) != moves:
-                best = min(confirmed(fewer), best, key=real_excess)
+                best = min(confirmed(fewer), best, key=attrgetter("faults"))
             break
     progress(1)
     return best
@@ -211,7 +283,12 @@ class _Balancer:
     """Greedy: each step takes the move that mends most for its effort."""
 
     def __init__(
-        self, survey: Survey, fixed: Collection[str], chance: random.Random, progress: Progress
+        self,
+        survey: Survey,
+        before: Standing,
+        fixed: Collection[str],
+        chance: random.Random,
+        progress: Progress,
     ) -> None:
         self._survey = survey
         self._board = survey.board
@@ -219,34 +296,111 @@ class _Balancer:
         self._progress = progress
         self._tries = self._requirement_tests = 0
         self.aim = _AIM
-        self.estimate = Estimate(survey)
+        self._estimate = Estimate(survey)
         self._all = assemblies(self._board, fixed)
         self.movable = [one for one in self._all if not one.is_fixed and any(map(affects_sight, one.pieces))]
         self._clearance = max(_CLEARANCE_INCHES, self._board.checks.gap / 20) * self._board.metres_per_inch
         self._units = [shapely.Point(unit.at).buffer(max(unit.radius, 1e-3), 4) for unit in self._board.units]
-        self._requirements = [
-            outcome.requirement for outcome in check_requirements(survey, self.tick) if outcome.holds
-        ]
+        self._requirements = [outcome.requirement for outcome in before.outcomes if outcome.holds]
+        self._failed = [outcome.requirement for outcome in before.outcomes if not outcome.holds]
+        self._mending_tests = 0
+        self._blocked = len(list(blocked_ways(survey)))
 
     def tick(self, _: float = 0) -> None:
         # Most searches end early, so the bar starts fast.
         self._progress(math.sqrt(min(1, self._tries / _MOST_TRIES)))
 
-    def _faults(self, moves: Mapping[TerrainAssembly, TerrainMove]) -> tuple[float, float]:
-        """How unfair it would be, and how exposed the zones."""
+    def learn(self, board: Board, standing: Standing) -> None:
+        """From the real check of this layout."""
+        self._estimate.correct(board.terrain, standing.fairness)
+        for miss in standing.missed:
+            if lane := miss.finding.line:
+                self._estimate.add_lane(board.terrain, lane)
+
+    def _guess(self, moves: _Moves) -> Guess:
+        return self._estimate.of(_with_pieces_moved(self._board, moves.values()).terrain)
+
+    def _faults(self, moves: _Moves) -> tuple[float, float]:
+        """How far it would be from fair and from the limits, and how exposed the zones."""
         self._tries += 1
         self.tick()
-        table = self.estimate.of(_with_pieces_moved(self._board, moves.values()).terrain)
-        checks = self._board.checks
-        return excess(table, self.aim * self._board.allowed_difference), exposure(table, checks.zone_exposed)
+        estimate = self._estimate
+        guess = self._guess(moves)
+        faults = estimate.unfairness(guess, self.aim) + estimate.shortfall(guess, _MARGIN)
+        if self._board.checks.zone_exposed is not None:
+            faults += estimate.exposure(guess, _MARGIN).sum()
+        # It is slow to find, so where all ways are open it is tested only for the move that is chosen.
+        if self._blocked:
+            faults += BLOCKED_POINTS * self._blocked_after(moves)
+        return faults, estimate.exposure(guess).sum()
 
-    def improved(self, moves: dict[TerrainAssembly, TerrainMove]) -> dict[TerrainAssembly, TerrainMove]:
+    def _blocked_after(self, moves: _Moves) -> int:
+        if not self._board.checks.widest_base:
+            return 0
+        return len(list(blocked_ways(_survey_after(self._survey, moves.values()))))
+
+    def meeting_requirements(self) -> _Moves:
+        """Moves that meet as many as they can of those that fail, which are then kept like the others."""
+        moves: _Moves = {}
+        for number, requirement in enumerate(self._failed, 1):
+            last_test = _MOST_MENDING_TESTS * number / len(self._failed)
+            if (mended := self._meeting(requirement, moves, last_test)) is not None:
+                moves = mended
+                self._requirements.append(requirement)
+        return moves
+
+    def _meeting(self, requirement: AnyRequirement, moves: _Moves, last_test: float) -> _Moves | None:
+        """Each step takes the least move, on to the line at fault or off it, that gets nearer."""
+
+        def tested(moves: _Moves) -> tuple[float, BaseGeometry]:
+            self._mending_tests += _ATTACK_TEST if isinstance(requirement, AttackRequirement) else 1
+            survey = _survey_after(self._survey, moves.values())
+            outcome = check_requirement(survey, requirement, self.tick)
+            return shortfall_of(survey, outcome), trouble_of(survey, outcome)
+
+        least, trouble = tested(moves)
+        while least and not trouble.is_empty and self._mending_tests < last_test:
+            self._mending_tests += 1
+            options = self._options(trouble, moves, is_blocked=getattr(requirement, "seen", None))
+            for move in options:
+                tried = {**moves, move.assembly: move}
+                shortfall, next_trouble = tested(tried)
+                if shortfall < least and self._harms_nothing(tried):
+                    moves = tried
+                    least = shortfall
+                    trouble = next_trouble
+                    break
+                if self._mending_tests >= last_test:
+                    break
+        return None if least else moves
+
+    def _options(self, trouble: BaseGeometry, moves: _Moves, *, is_blocked: bool | None) -> list[TerrainMove]:
+        """Each assembly's least move off `trouble` if that `is_blocked`, on to it if not, or either."""
+
+        def place() -> Floats | None:
+            point = trouble.interpolate(self._chance.random(), normalized=True)
+            return None if is_blocked or self._chance.random() < 0.4 else np.array(point.coords[0])
+
+        lying = [one for one in self.movable if trouble.intersects((moves.get(one) or one).shape)]
+        if is_blocked and not lying:
+            return []
+        best: _Moves = {}
+        found = self._candidates(moves, place, lying if is_blocked else self.movable)
+        for move in sorted(found, key=lambda move: move.effort(self._board)):
+            is_on = trouble.intersects(move.shape)
+            if (is_on and not is_blocked) or (
+                not is_on and move.assembly in lying and is_blocked is not False
+            ):
+                best.setdefault(move.assembly, move)
+        return list(best.values())
+
+    def improved(self, moves: _Moves) -> _Moves:
         unfair, exposed = self._faults(moves)
         stop = min(_MOST_TRIES, self._tries + _MOST_TRIES // 3)
         while unfair and self._tries < stop:
             ranked = []
             self._tries += 1 + _TRIES_FOR_A_MOVE // 10
-            for move in self._candidates(moves):
+            for move in self._candidates(moves, partial(self._weak_place, self._guess(moves)), self.movable):
                 tried = {**moves, move.assembly: move}
                 faults = self._faults(tried)
                 effort = move.effort(self._board) - 0.7 * (move.assembly in moves)
@@ -255,33 +409,39 @@ class _Balancer:
                 if (gain := unfair - faults[0]) > min(0.5, unfair / 2):
                     ranked.append((gain * (2 - bool(faults[0])) / effort, faults, tried))
             ranked.sort(key=lambda one: -one[0])
-            if chosen := next((one for one in ranked[:8] if self._keeps_requirements(one[2])), None):
+            if chosen := next((one for one in ranked[:8] if self._harms_nothing(one[2])), None):
                 _, (unfair, exposed), moves = chosen
         return moves
 
-    def _candidates(self, moves: Mapping[TerrainAssembly, TerrainMove]) -> Iterator[TerrainMove]:
+    def _weak_place(self, guess: Guess) -> Floats | None:
+        return (
+            self._estimate.weak_place(guess, _MARGIN, self._chance) if self._chance.random() < 0.3 else None
+        )
+
+    def _candidates(
+        self, moves: _Moves, wanted: Callable[[], Floats | None], movable: Sequence[TerrainAssembly]
+    ) -> Iterator[TerrainMove]:
+        """Moves that fit, each towards the place that `wanted` gives, or else any way."""
         chance = self._chance
         inch = self._board.metres_per_inch
+        farthest = _REAL_PLACE_INCHES * inch if self._board.place else math.hypot(*self._board.size)
         found = 0
         # Large pieces change most, and are the hardest to find room for.
-        girths = [one.shape.length + one.shape.area / (4 * inch) for one in self.movable]
+        girths = [one.shape.length + one.shape.area / (4 * inch) for one in movable]
         for _ in range(_TRIES_FOR_A_MOVE * _PLACINGS_FOR_A_TRY):
-            assembly = chance.choices(self.movable, girths)[0]
-            reach = self._farthest(assembly) * chance.uniform(0.1, 0.95) ** 2
-            angle = chance.uniform(0, math.tau)
-            dx, dy = (round(reach * way / inch * 4) * inch / 4 for way in (math.cos(angle), math.sin(angle)))
-            move = TerrainMove(assembly, dx, dy, chance.choice(_TURNS))
-            if self._fits(move, moves):
+            assembly = chance.choices(movable, girths)[0]
+            if (place := wanted()) is None:
+                reach = min(farthest, max(self._board.size)) * chance.uniform(0.1, 0.95) ** 2
+                shift = reach * heading(chance.uniform(0, 360))
+            else:
+                shift = place - assembly.centre + [chance.gauss(0, inch) for _ in place]
+            move = _measurable(assembly, shift.tolist(), chance.choice(_TURNS), inch)
+            if math.hypot(move.dx, move.dy) <= farthest and self._fits(move, moves):
                 yield move
                 if (found := found + 1) == _TRIES_FOR_A_MOVE:
                     return
 
-    def _farthest(self, assembly: TerrainAssembly) -> float:
-        if self._board.place and any(one.type.settlement or one.type.is_building for one in assembly.pieces):
-            return _REAL_HOUSE_INCHES * self._board.metres_per_inch
-        return max(self._board.size)
-
-    def _fits(self, move: TerrainMove, moves: Mapping[TerrainAssembly, TerrainMove]) -> bool:
+    def _fits(self, move: TerrainMove, moves: _Moves) -> bool:
         """Wholly on the table, and clear of all else both before and after the other moves, so that any
         of the moves can be made without the rest. It may still lie on what it lay on."""
         left, top, right, bottom = move.shape.bounds
@@ -299,7 +459,10 @@ class _Balancer:
     def _tree(self) -> shapely.STRtree:
         return shapely.STRtree(np.array([*(one.shape for one in self._all), *self._units], object))
 
-    def _keeps_requirements(self, moves: Mapping[TerrainAssembly, TerrainMove]) -> bool:
+    def _harms_nothing(self, moves: _Moves) -> bool:
+        """Whether the requirements that hold still would, and the widest base could still pass."""
+        if self._blocked_after(moves) > self._blocked:
+            return False
         if not self._requirements:
             return True
         self._requirement_tests += 1
@@ -311,7 +474,7 @@ class _Balancer:
             check_requirement(survey, requirement, self.tick).holds for requirement in self._requirements
         )
 
-    def trimmed(self, moves: dict[TerrainAssembly, TerrainMove]) -> dict[TerrainAssembly, TerrainMove]:
+    def trimmed(self, moves: _Moves) -> _Moves:
         """Without the moves that later ones made needless, and with the rest as short as will do."""
         unfair = self._faults(moves)[0]
         for assembly in list(moves):
@@ -322,7 +485,7 @@ class _Balancer:
                 if self._fits(move, moves)
             ]
             for tried in (others, *({**moves, assembly: move} for move in lesser)):
-                if self._faults(tried)[0] <= unfair and self._keeps_requirements(tried):
+                if self._faults(tried)[0] <= unfair and self._harms_nothing(tried):
                     moves = tried
                     break
         return moves
@@ -330,8 +493,9 @@ class _Balancer:
 
 def _lesser(move: TerrainMove, inch: float) -> Sequence[TerrainMove]:
     """From the least, and none too short to measure."""
-    shares = [share for share in (0.25, 0.5, 0.75) if share * math.hypot(move.dx, move.dy) >= inch / 2]
+    shares = [share for share in (0.25, 0.5, 0.75) if share * math.hypot(move.dx, move.dy) >= inch]
     steps = [(share, degrees) for share in (*shares, 1) for degrees in dict.fromkeys((0, move.degrees))]
     return [
-        TerrainMove(move.assembly, move.dx * share, move.dy * share, degrees) for share, degrees in steps[:-1]
+        _measurable(move.assembly, (move.dx * share, move.dy * share), degrees, inch)
+        for share, degrees in steps[:-1]
     ]

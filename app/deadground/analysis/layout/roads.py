@@ -9,6 +9,7 @@ from shapely.ops import nearest_points
 
 from deadground.analysis.layout.assemblies import moved_shape
 from deadground.analysis.layout.deployments import advance_of, middle_of
+from deadground.analysis.layout.inches import stepped
 from deadground.analysis.layout.site import Site
 from deadground.analysis.layout.stock import KitModel
 from deadground.arrays import Floats
@@ -16,6 +17,8 @@ from deadground.model.terrain.widths import width_of
 
 _TRIES = 12
 _STEPS = 16
+# In degrees.
+_ROAD_WINDING = 20
 
 
 def heading(degrees: float) -> Floats:
@@ -41,7 +44,7 @@ class Road(NamedTuple):
 
 
 def roads_of(site: Site) -> list[Road]:
-    roads = (piece for piece in site.pieces if piece.type.is_road and piece.shape.length > 6 * site.inch)
+    roads = (piece for piece in site.roads if piece.shape.length > 6 * site.inch)
     return [Road(shapely.LineString(one.points), width_of(one)) for one in roads]
 
 
@@ -76,7 +79,46 @@ def _lay(site: Site, model: KitModel, points: Floats, *, once: bool) -> bool:
     return True
 
 
-def lay_roads(site: Site, winding: float) -> None:
+def _passes_an_objective(site: Site, points: Floats) -> bool:
+    """Other than one in the middle of a symmetric table, which the main road cannot miss."""
+    middle = shapely.Point(middle_of(site.board))
+    outer = [marker for marker in site.markers if not (site.image and marker.contains(middle))]
+    return bool(
+        site.board.checks.objective_cover
+        and shapely.dwithin(shapely.LineString(points), outer, 1.5 * site.inch).any()
+    )
+
+
+def lay_streets(site: Site) -> None:
+    """A town's are straight and miss the objectives. The main one runs across the front, so it is no lane."""
+    model = site.sections("road")
+    if model is None or roads_of(site):
+        return
+    chance = site.chance
+    image = site.image
+    degrees = 2 * stepped(degrees_of(advance_of(site.board)) / 2) + 90
+
+    def place() -> Floats:
+        """Away from the middle, which is left for the ruins that hide each side from the other."""
+        shares = [0.5 + chance.choice((-1, 1)) * chance.uniform(0.22, 0.36) for _ in range(2)]
+        return np.asarray((np.multiply(shares, site.board.size) / site.inch).round() * site.inch)
+
+    def lay(ends: list[Floats]) -> bool:
+        line = shapely.LineString(ends)
+        width = width_of(model.main)
+        is_clear = not any(line.dwithin(marker, width) for marker in site.markers)
+        is_apart = not (image and line.dwithin(moved_shape(line, image), 3 * width))
+        return is_clear and is_apart and _lay(site, model, np.array(ends), once=False)
+
+    for start in (place() for _ in range(_TRIES)):
+        if lay([_arm(site, start, degrees + way, 0)[-1] for way in (0, 180)]):
+            # A side street leads back to the nearer edge.
+            ends = (_arm(site, start, degrees + way, 0)[-1] for way in (90, 270))
+            lay([start, min(ends, key=lambda end: math.dist(start, end))])
+            return
+
+
+def lay_roads(site: Site) -> None:
     """A road right across the table, and one or two that branch off it."""
     model = site.sections("road")
     chance = site.chance
@@ -86,7 +128,7 @@ def lay_roads(site: Site, winding: float) -> None:
     is_mirrored = image is not None and image.xx * image.yy < 0
     advance = advance_of(site.board)
     size = np.array(site.board.size)
-    for _ in range(_TRIES):
+    for attempt in range(2 * _TRIES):
         hub = middle_of(site.board) + size * [chance.uniform(-0.17, 0.17) for _ in size] * (
             image is None or is_mirrored
         )
@@ -95,15 +137,19 @@ def lay_roads(site: Site, winding: float) -> None:
         degrees = (
             degrees_of(advance)
             if is_mirrored
-            else chance.choice((0, 0, 90)) + chance.uniform(-1.3, 1.3) * winding
+            else chance.choice((0, 0, 90)) + chance.uniform(-1.3, 1.3) * _ROAD_WINDING
         )
-        ahead = _arm(site, hub, degrees, winding)
+        ahead = _arm(site, hub, degrees, _ROAD_WINDING)
         behind = (
             shapely.get_coordinates(moved_shape(shapely.LineString(ahead), image))
             if image
-            else _arm(site, hub, degrees + 180, winding)
+            else _arm(site, hub, degrees + 180, _ROAD_WINDING)
         )
-        if _lay(site, model, np.concatenate([behind[:0:-1], ahead]), once=True):
+        points = np.concatenate([behind[:0:-1], ahead])
+        # An objective on a road has no room for cover, except the one that the village is built round.
+        if attempt < _TRIES and _passes_an_objective(site, points):
+            continue
+        if _lay(site, model, points, once=True):
             break
     else:
         return
@@ -117,9 +163,10 @@ def lay_roads(site: Site, winding: float) -> None:
         )
         near, degrees = main.at(along + offset)
         start = np.array(nearest_points(main.line, shapely.Point(hub if not offset else near))[0].coords[0])
-        bend = 0 if is_mirrored else winding
+        bend = 0 if is_mirrored else _ROAD_WINDING
         branch = _arm(site, start, degrees + side + chance.uniform(-0.7, 0.7) * bend, bend)
-        _lay(site, model, branch, once=is_mirrored)
+        if not _passes_an_objective(site, branch):
+            _lay(site, model, branch, once=is_mirrored)
 
 
 def lay_stream(site: Site) -> None:
@@ -140,5 +187,9 @@ def lay_stream(site: Site) -> None:
         line = shapely.LineString(points)
         roads = roads_of(site)
         shared = (line.intersection(road.line.buffer(3 * road.width)).length / road.width for road in roads)
-        if sum(shared) < 8 and _lay(site, model, points, once=True):
+        if (
+            sum(shared) < 8
+            and not _passes_an_objective(site, points)
+            and _lay(site, model, points, once=True)
+        ):
             return

@@ -10,9 +10,11 @@ from shapely.ops import substring
 
 from deadground.analysis.layout.assemblies import moved_shape
 from deadground.analysis.layout.deployments import middle_of
+from deadground.analysis.layout.inches import stepped
 from deadground.analysis.layout.roads import grain_at, heading, roads_of
 from deadground.analysis.layout.site import GAP, Placed, Site
 from deadground.analysis.layout.stock import KitModel, placing
+from deadground.analysis.sampling.halves import shelters
 from deadground.arrays import Floats
 
 _TRIES = 25
@@ -20,6 +22,7 @@ _TRIES = 25
 _VERGE = 0.45
 _HEADLAND = 0.45
 _LANE = 1.5
+_TOUCHING = 0.02
 # In square inches: how much of each goes into one feature.
 _VILLAGE = 75
 _HAMLET = 14
@@ -32,6 +35,12 @@ class SceneryPlan(NamedTuple):
     build: Callable[[Site, Sequence[KitModel]], None]
     models: Sequence[KitModel] = ()
 
+    @property
+    def is_screen(self) -> bool:
+        """Whether it hides or gives cover, and may stand anywhere."""
+        is_free = self.build not in (village, farm)
+        return is_free and any(one.main.is_contour or shelters(one.main) for one in self.models)
+
 
 def village(site: Site, houses: Sequence[KitModel]) -> None:
     """Houses on both sides of the roads, outward from a junction."""
@@ -42,8 +51,9 @@ def village(site: Site, houses: Sequence[KitModel]) -> None:
         return
     middle = shapely.Point(middle_of(site.board))
     ends = [shapely.Point(road.line.coords[0]) for road in roads[1:]]
+    on_road = [one.centroid for one in site.markers if roads[0].line.intersects(one)]
     centre = chance.choice(
-        [end for end in ends if end.distance(middle) < 0.4 * min(site.board.size)] or [middle]
+        on_road or [end for end in ends if end.distance(middle) < 0.4 * min(site.board.size)] or [middle]
     )
     frontages = []
     for road in roads:
@@ -65,27 +75,19 @@ def village(site: Site, houses: Sequence[KitModel]) -> None:
         gap = GAP + 0.25 * min(waiting[0].size) / site.inch
         at = place + heading(degrees + side) * back
         ways = [one.shape for one in site.placed if one.model.is_section]
-        turned = degrees + 90 * is_gable_on + chance.choice((0, 180))
+        turned = stepped(degrees) + 90 * is_gable_on + chance.choice((0, 180))
         shape = moved_shape(waiting[0].footprint, placing(at, turned))
         if site.fits(shape, gap, on=ways) and site.put(waiting[0], at, turned):
             waiting.pop(0)
 
 
-class _First(NamedTuple):
-    """The model that a feature starts from."""
-
-    placed: Placed
-    at: Floats
-    degrees: float
-
-
-def _first(site: Site, model: KitModel, gap: float, angle: Callable[[Floats], float]) -> _First | None:
+def _first(site: Site, model: KitModel, gap: float, angle: Callable[[Floats], float]) -> Placed | None:
     """Puts a model in an open place, taking less room as tries fail."""
-    for attempt in range(_TRIES):
-        place = site.open_place(inset=min(model.size) / 2)
-        degrees = angle(place)
-        if placed := site.put(model, place, degrees, max(GAP, gap * (1 - 1.5 * attempt / _TRIES))):
-            return _First(placed, place, degrees)
+    gap = gap if site.wanted is None else GAP
+    for attempt in range(_TRIES if site.wanted is None else _TRIES * 2 // 3):
+        place = site.open_place(inset=min(model.size) / 2, stray=0.5 + attempt / 8)
+        if placed := site.put(model, place, angle(place), max(GAP, gap * (1 - 1.5 * attempt / _TRIES))):
+            return placed
     return None
 
 
@@ -116,14 +118,14 @@ def _beside(
 
 
 def _block(
-    site: Site, models: Sequence[KitModel], first: _First, space: float
+    site: Site, models: Sequence[KitModel], first: Placed, space: float
 ) -> list[tuple[KitModel, Floats]]:
     """The first model is already down; the rest go beside it."""
     block = [(models[0], first.at)]
     for model in models[1:]:
         places = _beside(site, model, block, first.degrees, space * site.inch)
-        if (place := next((one for one in places if site.put(model, one, first.degrees)), None)) is not None:
-            block.append((model, place))
+        if placed := next(filter(None, (site.put(model, one, first.degrees) for one in places)), None):
+            block.append((model, placed.at))
     return block
 
 
@@ -152,8 +154,7 @@ def farm(site: Site, fields: Sequence[KitModel]) -> None:
         side = chance.choice((-90, 90))
         place, degrees = road.at(chance.uniform(0, road.line.length))
         place = place + heading(degrees + side) * (road.width / 2 + fields[0].size[1] / 2 + 2.4 * margin)
-        if placed := site.put(fields[0], place, degrees, _HEADLAND + GAP):
-            first = _First(placed, place, degrees)
+        if first := site.put(fields[0], place, degrees, _HEADLAND + GAP):
             break
     if first := first or _first(site, fields[0], _LANE, _square_to_roads(site)):
         for model, place in _block(site, fields, first, 2 * _HEADLAND):
@@ -165,16 +166,15 @@ def farm(site: Site, fields: Sequence[KitModel]) -> None:
 def hill(site: Site, models: Sequence[KitModel]) -> None:
     """A hill, and a wood on it if one is given."""
     if (first := _first(site, models[0], _LANE, _any_way(site))) and models[1:]:
-        top = max(first.placed.pieces, key=lambda piece: piece.level).shape
+        top = max(first.pieces, key=lambda piece: piece.level).shape
+        # It shifts a little when it is put on whole inches.
+        top = top.buffer(-GAP * site.inch)
         chance = site.chance
         for _ in range(_TRIES):
-            place = (
-                np.array(top.centroid.coords[0])
-                + heading(chance.uniform(0, 360)) * chance.random() * 2 * site.inch
-            )
-            degrees = first.degrees + chance.uniform(-30, 30)
+            place = first.at + heading(chance.uniform(0, 360)) * chance.random() * 2 * site.inch
+            degrees = first.degrees + chance.choice((0, 180))
             shape = moved_shape(models[1].footprint, placing(place, degrees))
-            if top.contains(shape) and site.put(models[1], place, degrees, on=[first.placed.shape]):
+            if top.contains(shape) and site.put(models[1], place, degrees, on=[first.shape]):
                 return
 
 
@@ -182,18 +182,21 @@ def clump(site: Site, models: Sequence[KitModel]) -> None:
     """Woods pushed together into one."""
     if not (first := _first(site, models[0], _LANE, _any_way(site))):
         return
-    whole = first.placed.shape
+    whole = first.shape
     chance = site.chance
     for model in models[1:]:
         for _ in range(_TRIES):
             way = chance.uniform(0, 360)
             place = first.at + heading(way) * 2 * (max(model.size) + max(models[0].size))
-            degrees = way + chance.uniform(50, 130)
+            degrees = stepped(way + chance.uniform(50, 130))
             shape = moved_shape(model.footprint, placing(place, degrees))
             near, far = shapely.get_coordinates(shapely.shortest_line(whole, shape))
-            place += (near - far) * (1 - 0.02 * site.inch / max(float(np.hypot(*(near - far))), 1e-9))
+            place += (near - far) * (
+                1 - 2 * _TOUCHING * site.inch / max(float(np.hypot(*(near - far))), 1e-9)
+            )
             ours = [one.shape for one in site.placed if one.shape.intersects(whole)]
-            if placed := site.put(model, place, degrees, on=ours):
+            is_clear = site.fits(moved_shape(model.footprint, placing(place, degrees)), on=ours)
+            if is_clear and (placed := site.put(model, place, degrees, _TOUCHING)):
                 whole = whole.union(placed.shape)
                 break
 
@@ -217,7 +220,7 @@ def hedgerow(site: Site, _: Sequence[KitModel]) -> None:
     ):
         place = site.open_place()
         half = (
-            heading(_square_to_roads(site)(place))
+            heading(stepped(_square_to_roads(site)(place)))
             * model.main.shape.length
             * chance.choice((1.5, 2) if hedge else (0.5, 1))
         )
@@ -229,7 +232,7 @@ def scatter(site: Site, models: Sequence[KitModel]) -> None:
         _block(site, models, first, GAP)
 
 
-def features_for(site: Site, share: float) -> list[SceneryPlan]:
+def features_for(site: Site, share: float, *, is_town: bool) -> list[SceneryPlan]:
     """That share of the stock, divided into features in the order in which to build them."""
     chance = site.chance
     square_inch = site.inch**2
@@ -266,7 +269,11 @@ def features_for(site: Site, share: float) -> list[SceneryPlan]:
     woods = groups["woods"]
     # What there is only one of, such as a church, belongs in the village.
     houses.sort(key=lambda model: model.count == 1)
-    features = [SceneryPlan(village, take(houses, _VILLAGE, max(1, len(houses) * 3 // 4)))] if houses else []
+    features = (
+        [SceneryPlan(village, take(houses, _VILLAGE, max(1, len(houses) * 3 // 4)))]
+        if houses and not is_town
+        else []
+    )
     for model in sorted(groups["hills"], key=lambda model: -model.footprint.area):
         crown = (
             min(woods, key=lambda wood: wood.footprint.area, default=None) if chance.random() < 0.5 else None

@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from deadground.analysis.layout.inches import corners_of
 from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.model.board import Board
@@ -19,10 +20,10 @@ from deadground.model.ids import IdMaker
 from deadground.model.records import Point
 from deadground.model.terrain.kits import Kit, KitEntry, KitPart
 from deadground.model.terrain.pieces import Piece, largest_of
-from deadground.model.terrain.widths import width_of
+from deadground.model.terrain.widths import is_thoroughfare, width_of
 from deadground.text.lengths import format_number
 
-# A piece is taken for a kit's if its length and breadth are each within this share, or this many inches.
+# A piece is taken for a kit's if two measures of its size are each within this share, or this many inches.
 _LIKE_SHARE = 0.15
 _LIKE_INCHES = 0.2
 # A run of hedge or road may be this much of a section longer than its sections.
@@ -76,10 +77,25 @@ class KitModel:
         self.pieces = [transformed(piece, Affine(dx=-x, dy=-y)) for piece in pieces]
         self.main = largest_of(self.pieces)
         self.is_section = len(pieces) == 1 and self.main.is_line
+        self.is_way = is_thoroughfare(self.main)
+        # Whether troops can stand in it for cover.
+        self.is_cover = self.main.type.cover and self.main.type.sight != "solid" and not self.is_section
+        # The corner that is laid on whole inches.
+        self.corner = corners_of(self.main, inch)[0]
 
     @cached_property
     def footprint(self) -> BaseGeometry:
         return shapely.union_all([footprint(piece) for piece in self.pieces])
+
+    @cached_property
+    def solid(self) -> BaseGeometry:
+        """The part of its footprint where no objective's marker can lie."""
+        solid = (
+            one
+            for one in self.pieces
+            if one.is_line or one.type.sight == "solid" or one.type.pattern == "water"
+        )
+        return shapely.union_all([footprint(piece) for piece in solid])
 
     @cached_property
     def size(self) -> tuple[float, float]:
@@ -154,13 +170,19 @@ class Match(NamedTuple):
     number: int = 1
 
 
+def _size_however_turned(piece: Piece) -> Floats:
+    """Not the smallest rectangle round it: an L has two, and rounding would choose between them."""
+    across = 2 * float(shapely.minimum_bounding_radius(piece.shape))
+    return np.array([across, piece.shape.area / across if piece.shape.area else piece.shape.length])
+
+
 def matches(board: Board, models: Sequence[KitModel], pieces: Iterable[Piece] | None = None) -> list[Match]:
     """Goes by kind and size, so it serves a map that was drawn by hand too."""
     table = shapely.box(0, 0, *board.size)
     chosen = board.terrain if pieces is None else pieces
     left = {piece.id: piece for piece in chosen if is_physical(piece) and piece.shape.intersects(table)}
     known = (*left.values(), *(part for model in models for part in model.pieces))
-    sizes = {id(piece): np.array(extents(piece.shape)[:2]) for piece in known}
+    sizes = {id(piece): _size_however_turned(piece) for piece in known}
     slack = _LIKE_INCHES * board.metres_per_inch
     used = Counter[str]()
     found = []

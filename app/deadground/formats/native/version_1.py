@@ -8,6 +8,7 @@ from deadground.model.records import LATER_FIELDS
 _LATER = {
     "Board": ("ground", "surveys", "themes", "viewer"),
     "Briefing": ("turns",),
+    "Checks": ("longest_lane", "objective_cover", "widest_base"),
     "ContactMarker": ("unit", "volume", "first_at", "first_bearing"),
     "Piece": ("source", "dust_lasts", "is_dust"),
     "Side": ("role", "goes_first"),

@@ -13,11 +13,12 @@ from pydantic import (
 
 from deadground.errors import MapError
 from deadground.model.forces.units import Percentage, Unit
-from deadground.model.records import Flag, Id, Number, Record, Text, TurnNumber, spelled
+from deadground.model.records import Extent, Flag, Id, Number, Record, Text, TurnNumber, spelled
 from deadground.model.setting.conditions import Conditions
 from deadground.text.words import choose
 
 MAX_REQUIREMENTS = 1000
+USUAL_EXPOSED = 50
 
 Troops = Literal["foot", "vehicles"]
 AttackDemand = Literal["reached", "covered", "watched", "defender-first", "no-commanding-post", "posts-cover"]
@@ -123,13 +124,28 @@ class Dismissal(Record):
 
 
 class Checks(Record):
-    """`zone_exposed` is a percentage, `unbalanced` is in points, and `gap` is millimetres on the table."""
+    """`zone_exposed` is a percentage, `unbalanced` is in points, and `gap` is millimetres on the table.
+
+    `longest_lane` and `widest_base` are metres, and `objective_cover` is a percentage.
+    """
 
     stand_in: Annotated[dict[str, Any], BeforeValidator(_unit_fields)] = Field(default={})
-    zone_exposed: Percentage = 50
+    zone_exposed: Percentage | None = None
+    longest_lane: Extent | None = None
+    objective_cover: Percentage | None = None
+    widest_base: Extent | None = None
     unbalanced: Percentage = 15
     gap: Annotated[Number, Field(ge=0, le=100)] = 2
     dismissed: Annotated[tuple[Dismissal, ...], Field(fail_fast=True)] = ()
+
+    @property
+    def most_exposed(self) -> float:
+        """The percentage of a zone that enemy zones may see without a warning."""
+        return USUAL_EXPOSED if self.zone_exposed is None else self.zone_exposed
+
+    def hiding(self, percentage: float | None) -> Self:
+        """With that much of each zone to be hidden."""
+        return self.checked(zone_exposed=None if percentage is None else round(100 - percentage, 6))
 
     @property
     def stand_in_unit(self) -> Unit:

@@ -13,6 +13,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from deadground.arrays import Floats
 from deadground.errors import MapError, located
 from deadground.limits import MAX_KIT_COUNT, MAX_KIT_ENTRIES, MAX_KIT_PARTS, MAX_KIT_POINTS
+from deadground.model.forces.units import Percentage
 from deadground.model.geometry import as_ring
 from deadground.model.records import Extent, Height, Id, Number, Record, Ring, Text, Whole, spelled
 from deadground.model.terrain.own_types import OwnTypes, types_of
@@ -121,13 +122,23 @@ class KitEntry(Record):
         }
 
 
+class KitLimits(Record):
+    """As a map's `checks` of the same names, but with lengths in table inches."""
+
+    zone_exposed: Percentage | None = None
+    longest_lane: TableLength | None = None
+    objective_cover: Percentage | None = None
+    widest_base: TableLength | None = None
+
+
 class Kit(Record):
-    """`table`, `metres_per_inch` and `rules` are what a new map made from it starts with."""
+    """`table`, `metres_per_inch`, `rules` and `limits` are what a new map made from it starts with."""
 
     name: Text = ""
     table: TableSize = (72, 48)
     metres_per_inch: Extent = 50
     rules: Text = "combined"
+    limits: KitLimits | None = None
     terrain_types: OwnTypes = Field(default={})
     pieces: Annotated[tuple[KitEntry, ...], Field(max_length=MAX_KIT_ENTRIES, fail_fast=True)] = ()
 

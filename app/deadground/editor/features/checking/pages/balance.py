@@ -45,12 +45,12 @@ class BalancePage(CheckPage):
         if lacks_zones:
             self.again.hide()
         self.lock.setEnabled(self.moves.currentRow() >= 0)
-        self.another.setEnabled(bool(found and (found.moves or not found.is_fair)))
+        self.another.setEnabled(bool(found and (found.moves or not found.is_done)))
         self.apply.setEnabled(bool(checker.ghosts))
         self.summary.setText(trial.summary if trial else "")
         if trial:
-            heading, *rows = change_rows(board, trial.before, trial.after)
-            states = states_of(board, trial.after)
+            heading, *rows = change_rows(board, trial.before.fairness, trial.after.fairness)
+            states = states_of(board, trial.after.fairness)
             self.table.display(
                 number_columns(heading[1:]), [[*row, state] for row, state in zip(rows, states, strict=True)]
             )

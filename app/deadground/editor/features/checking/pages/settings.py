@@ -5,6 +5,7 @@ from functools import partial
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.widgets.form import Field, Form, choice_field, plain_field, words_of
+from deadground.editor.widgets.table_limits import limit_fields
 from deadground.model.forces.units import Instrument, Unit, UnitType
 from deadground.model.scenario.checks import Checks
 from deadground.rules.visibility import stand_in_for
@@ -32,7 +33,6 @@ _STAND_IN = (
 )
 _THRESHOLDS = (
     Field("Warn when", "heading"),
-    plain_field("zone_exposed", "A zone is seen over (%)", "number"),
     plain_field("unbalanced", "Shares differ by over (points)", "number"),
     plain_field("gap", "Ends miss by under (mm)", "number", tip="Millimetres on the table"),
 )
@@ -61,7 +61,7 @@ class SettingsPage(CheckPage):
         )
         self.copy.setEnabled(len(self.view.selected_units) == 1)
         self.stand_in.display(_STAND_IN, [unit], board.scale)
-        self.thresholds.display(_THRESHOLDS, [board.checks], board.scale)
+        self.thresholds.display((*limit_fields(board), *_THRESHOLDS), [board.checks], board.scale)
 
     def _copy(self) -> None:
         self._set_stand_in(self.view.selected_units[0])
