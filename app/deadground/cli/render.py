@@ -78,7 +78,10 @@ def describe(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--transparent", action="store_true", help="leave out the page and the paper")
     group.add_argument("--format", type=str.lower, choices=FORMATS, help="for --all-figures (default: png)")
     group.add_argument(
-        "--print", dest="layout", choices=LAYOUTS, help="one page, true scale or a set-up sheet"
+        "--print",
+        dest="layout",
+        choices=LAYOUTS,
+        help="one page, true scale, a set-up sheet or a layout card",
     )
     group.add_argument("--paper", type=str.lower, choices=PAPERS, default="a4", help="for --print")
 

@@ -64,6 +64,24 @@ def test_the_set_up_sheet_measures_from_every_edge():
     assert found["annotation-labels"] == ["1", "2", "3", "4", "5"]
 
 
+def test_the_layout_card_gives_two_corners_of_a_piece_and_an_objective_s_centre():
+    terrain = [
+        {"kind": "building", "points": box(300, 200, 375, 300)},
+        {"kind": "zone", "name": "Well", "points": box(100, 100, 200, 300)},
+    ]
+    [card] = sheets("card", board=yard(terrain=terrain))
+    cells = groups(card)["pieces"]
+    assert cells[4:8] == ["1", "Well (objective)", "3, 4", "(centre)"]
+    assert cells[12:] == ["2", "Building", "6, 4", "7.5, 6"]
+
+
+def test_the_fullest_layout_card_is_still_one_page():
+    crates = [{"kind": "obstacle", "points": box(9 * n, 100, 9 * n + 5, 105)} for n in range(106)]
+    assert len(sheets("card", board=yard(terrain=crates[:105]))) == 1
+    with pytest.raises(MapError, match="at most 105 pieces"):
+        sheets("card", board=yard(terrain=crates))
+
+
 def test_the_set_up_list_calls_terrain_what_the_window_does():
     terrain = [{"kind": kind, "points": box(0, 0, 90, 90)} for kind in ("obstacle", "t1")]
     board = yard(terrain_types={"t1": {"name": "Maize"}}, terrain=terrain, units=[])

@@ -41,6 +41,8 @@ def page_fields(
     board: Board, figure: Figure, ruler: Sequence[Spot] | None, layout: str | None = None
 ) -> list[Field]:
     """What most figures need, and then the rest under a heading that folds."""
+    if layout == "card":
+        return []
     if layout in ("tiles", "setup"):
         return [_shown("units", "Units")]
     drawn = sight_lines(board, (*board.annotations, *figure.annotations))

@@ -40,9 +40,13 @@ _LOWEST_PLAN = 340
 _GUTTER = 16
 _LIST_SIZE = 7.5
 _LABEL_PT = 8
+_HOW_TO_MEASURE = (
+    "Distances run from each edge of the table to the nearest part of a piece, or to the centre of a unit."
+    " Facings are clockwise from the top."
+)
 
 
-class _Item(NamedTuple):
+class Item(NamedTuple):
     """One row: a unit, a piece, or the parts of one of the kit's models. The first part is numbered."""
 
     parts: Sequence[Thing]
@@ -62,23 +66,30 @@ def objectives_of(board: Board) -> list[Piece]:
     return [piece for piece in board.terrain if piece.is_zone and not piece.side]
 
 
-def write_setup(flow: Flow, staged: StagedFigure, title: str, unlisted: Collection[str] = ()) -> None:
-    """The things with ids in `unlisted` are drawn and are to be fetched, but get no number and no row."""
+def pieces_to_lay(staged: StagedFigure) -> tuple[list[Item], list[Match]]:
+    """The rows of a list, and what of the map's kit builds them."""
     board = staged.board
     things = _things_shown(staged)
     pieces = [thing for thing in things if isinstance(thing, Piece)]
     found = matches(board, models_of(board.kit, board.metres_per_inch) if board.kit else [], pieces)
+    return _items(board, things, found), found
+
+
+def write_setup(flow: Flow, staged: StagedFigure, title: str, unlisted: Collection[str] = ()) -> None:
+    """The things with ids in `unlisted` are drawn and are to be fetched, but get no number and no row."""
+    board = staged.board
+    items, found = pieces_to_lay(staged)
     flow.layer = "title"
     flow.paragraph(Lettering(title, 16, bold=True), flow.accent)
-    _write_needs(flow, board, found)
+    write_needs(flow, board, found)
 
-    items = [item for item in _items(board, things, found) if item.parts[0].id not in unlisted]
+    items = [item for item in items if item.parts[0].id not in unlisted]
     width = (flow.width - _GUTTER) / 2
     rows = [_cells((str(number), *_row(board, item)), width) for number, item in enumerate(items, 1)]
     head = _cells(list(_COLUMNS), width, bold=True)
     spare = flow.room - sum(map(row_height, rows)) / 2 - 3 * row_height(head)
     height = min(spare, _TALLEST_PLAN) if spare >= _LOWEST_PLAN else _TALLEST_PLAN
-    plan = _plan(staged)
+    plan = bare_plan(staged, _HOW_TO_MEASURE)
     room = (flow.width * POINT_MM, height * POINT_MM)
     numbers = plan_numbers(plan, [item.parts[0] for item in items], fitted(plan, room).width)
     flow.figure(fitted(replace(plan, annotations=numbers), room))
@@ -101,7 +112,7 @@ def _things_shown(staged: StagedFigure) -> list[Thing]:
     return things
 
 
-def _write_needs(flow: Flow, board: Board, found: Sequence[Match]) -> None:
+def write_needs(flow: Flow, board: Board, found: Sequence[Match]) -> None:
     needs = needs_of(board, found, has_kit=board.kit is not None)
     lacking = [need.text(need.lacking) for need in needs if need.lacking]
     flow.layer = "you-need"
@@ -114,25 +125,24 @@ def _write_needs(flow: Flow, board: Board, found: Sequence[Match]) -> None:
             flow.row([label, Cell(Lettering(", ".join(texts) + ".", BODY - 0.5), flow.width - 66, colour)])
 
 
-def _items(board: Board, things: Sequence[Thing], found: Sequence[Match]) -> list[_Item]:
+def _items(board: Board, things: Sequence[Thing], found: Sequence[Match]) -> list[Item]:
     """Objectives come first, so that they have the numbers that a scenario pack gives them."""
-    items = {thing.id: _Item([thing]) for thing in things}
+    items = {thing.id: Item([thing]) for thing in things}
     for model, parts, _ in found:
         if model and not model.is_section:
-            items[parts[0].id] = _Item(parts, model.name)
+            items[parts[0].id] = Item(parts, model.name)
             for part in parts[1:]:
                 del items[part.id]
     objectives = {piece.id for piece in objectives_of(board)}
     return sorted(items.values(), key=lambda item: item.parts[0].id not in objectives)
 
 
-def _plan(staged: StagedFigure) -> StagedFigure:
+def bare_plan(staged: StagedFigure, caption: str) -> StagedFigure:
     board = staged.board
     size = " × ".join(board.scale.show(side, board.scale.table_unit) for side in board.size)
     figure = staged.figure.replace(
         title="",
-        caption=f"The table is {size}. Distances run from each edge of the table to the nearest part of"
-        " a piece, or to the centre of a unit. Facings are clockwise from the top.",
+        caption=f"The table is {size}. {caption}",
         label_pt=_LABEL_PT,
         legend=False,
     )
@@ -140,20 +150,25 @@ def _plan(staged: StagedFigure) -> StagedFigure:
     return replace(staged, figure=figure, hidden=hidden, overlay=Overlay(), annotations=[], profile=None)
 
 
-def _row(board: Board, item: _Item) -> Sequence[str]:
+def name_of(board: Board, item: Item) -> str:
+    thing = item.parts[0]
+    if not isinstance(thing, Piece):
+        return f"{thing.label} ({board.side(thing.side).name})"
+    kind = item.model or _kind(board, thing)
+    return f"{thing.name} ({kind[:1].lower()}{kind[1:]})" if thing.name else kind
+
+
+def _row(board: Board, item: Item) -> Sequence[str]:
     show = partial(board.scale.show, unit=board.scale.table_unit)
     thing = item.parts[0]
     if isinstance(thing, Piece):
         shapes = [part.trace for part in item.parts if isinstance(part, Piece)]
         left, top, right, bottom = shapely.total_bounds(shapes) if shapes[1:] else thing.bounds
-        kind = item.model or _kind(board, thing)
-        name = f"{thing.name} ({kind[:1].lower()}{kind[1:]})" if thing.name else kind
         last = f"{show(thing.shape.length)} long" if thing.is_line else " × ".join(map(show, _size(shapes)))
     else:
         left, top, right, bottom = *thing.at, *thing.at
-        name = f"{thing.label} ({board.side(thing.side).name})"
         last = f"facing {round(thing.facing) % 360}°"
-    return name, *map(show, (left, board.size[0] - right, top, board.size[1] - bottom)), last
+    return name_of(board, item), *map(show, (left, board.size[0] - right, top, board.size[1] - bottom)), last
 
 
 def _size(shapes: Sequence[BaseGeometry]) -> tuple[float, float]:
