@@ -52,12 +52,13 @@ def test_a_map_with_no_zones_is_refused():
         balance(Survey(make_board()))
 
 
-def test_the_houses_of_a_real_place_stay_near_where_they_stand():
+@pytest.mark.parametrize("kind", ["built-up", "woods"])
+def test_the_terrain_of_a_real_place_stays_near_where_it_stands(kind):
     def farthest(**fields):
         terrain = [
             area("west", "zone", 0, 0, 200, 600, side="blue"),
             area("east", "zone", 700, 0, 900, 600, side="red"),
-            *(area(f"block-{y}", "built-up", 30, y, 150, y + 120) for y in (20, 170, 320, 470)),
+            *(area(f"block-{y}", kind, 30, y, 150, y + 120) for y in (20, 170, 320, 470)),
         ]
         board = make_board(size=[900, 600], metres_per_inch=12.5, terrain=terrain, **fields)
         return max(math.hypot(move.dx, move.dy) / 12.5 for move in balance(Survey(board)).moves)

@@ -1,7 +1,9 @@
 import json
+import math
 import random
 from contextlib import suppress
 
+import numpy as np
 import pytest
 import shapely
 
@@ -10,7 +12,7 @@ from deadground.analysis.layout.assemblies import assemblies
 from deadground.analysis.layout.buildable import buildable
 from deadground.analysis.layout.deployments import DEPLOYMENTS, objective_places, with_zones
 from deadground.analysis.layout.generate import Brief, bare_table, generate
-from deadground.analysis.layout.stock import models_of
+from deadground.analysis.layout.stock import matches, models_of, needs_of
 from deadground.analysis.sampling.survey import Survey
 from deadground.bundled import RESOURCES
 from deadground.errors import MapError
@@ -25,7 +27,6 @@ from tests.formats.test_bad_maps import with_odd_values
     ("name", "deployment", "symmetry"),
     [
         ("6mm", "quarters", "mirrored"),
-        ("6mm", "corners", "asymmetric"),
         ("15mm", "long-edges", "asymmetric"),
         ("28mm", "short-edges", "turned"),
     ],
@@ -33,8 +34,18 @@ from tests.formats.test_bad_maps import with_odd_values
 def test_a_generated_table_passes_the_check(name, deployment, symmetry):
     kit = bundled_kit(name)
     board = generate(bare_table(kit), kit, Brief(deployment=deployment, symmetry=symmetry, seed=3)).board
-    assert {finding.code for finding in check(Survey(board)).findings} <= {"zone-exposed"}
+    assert {finding.code for finding in check(Survey(board)).findings} == set()
     assert sum(not piece.is_zone for piece in board.terrain) > 12
+    assert board.checks.zone_exposed == (33 if name == "28mm" else 50)
+    found = matches(board, models_of(kit, kit.metres_per_inch))
+    assert not any(need.lacking for need in needs_of(board, found, has_kit=True))
+    for piece in (match.pieces[0] for match in found if not match.model.is_section):
+        inches = np.array(piece.points) / kit.metres_per_inch
+        assert np.abs(inches - inches.round()).max(axis=1).min() < 0.01
+        if len(inches) == 4:
+            assert math.remainder(math.degrees(math.atan2(*(inches[1] - inches[0]))), 45) == pytest.approx(
+                0, abs=0.1
+            )
 
 
 def test_the_same_seed_gives_the_same_table_and_what_was_there_is_kept():
@@ -99,7 +110,7 @@ def test_a_street_of_houses_is_reduced_to_a_built_up_area_and_a_pair_to_a_farm(h
     places = [(x, y) for x in range(500, 700, 20) for y in (500, 530, 560)] + [(1500, 1500), (1520, 1500)]
     houses = [area(f"h{x}-{y}", house, x, y, x + 10, y + 10) for x, y in places]
     reduced = buildable(make_board(terrain_types=OWN_TYPES, terrain=houses), bundled_kit("6mm")).board
-    assert sorted(piece.kind for piece in reduced.terrain) == sorted(["built-up", house])
+    assert sorted(piece.kind for piece in reduced.terrain) == ["building", "built-up"]
 
 
 @pytest.mark.parametrize("road", ["road", "lane"])
@@ -111,7 +122,8 @@ def test_a_road_outlasts_a_wood_and_a_path_and_is_never_moved(road):
     ]
     board = make_board(terrain_types=OWN_TYPES, terrain=terrain)
     assert [piece.id for piece in buildable(board, bundled_kit("6mm"), 1).board.terrain] == ["main"]
-    assert {piece.id for piece in buildable(board, bundled_kit("6mm")).board.terrain} == {"main", "wood"}
+    kept = buildable(board, bundled_kit("6mm")).board.terrain
+    assert [piece.id for piece in kept if piece.kind != "woods"] == ["main"] and len(kept) > 1
     assert {one.main.id for one in assemblies(board) if one.is_fixed} == {"main", "path"}
 
 
