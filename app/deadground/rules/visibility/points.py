@@ -19,6 +19,8 @@ from deadground.rules.visibility.pairs import judge
 
 # A 32 mm base.
 _MODEL_RADIUS_INCHES = 16 / 25.4
+# In degrees and in metres: a line this near an arc, or this short, is left to the rule.
+_ARC_MARGIN = 0.01
 
 
 def stand_in_for(context: RulesContext) -> Unit:
@@ -78,9 +80,16 @@ def _seen_by_any(context: RulesContext, observers: Iterable[Unit], target: Unit,
 
 def _sees_centres(context: RulesContext, observer: Unit, target: Unit, points: Floats) -> Bools:
     seen = np.ones(len(points), bool)
-    for index, lines in exact_lines(context, observer, target, *points.T):
+    if arcs := context.parts.get("arcs"):
+        # Lines that are plainly out of arc are not cast.
+        x, y = (points - observer.at).T
+        bearings = np.degrees(np.arctan2(x, -y))
+        is_faced = arcs.faces(observer, bearings - _ARC_MARGIN) | arcs.faces(observer, bearings + _ARC_MARGIN)
+        seen &= is_faced | arcs.faces(observer, bearings) | (np.hypot(x, y) <= _ARC_MARGIN)
+    faced = indices_of(seen)
+    for index, lines in exact_lines(context, observer, target, *points[faced].T) if len(faced) else ():
         for failed in failures_on(context, lines).values():
-            seen[index[failed]] = False
+            seen[faced[index[failed]]] = False
     return seen
 
 
