@@ -61,6 +61,11 @@ def test_only_a_map_without_roles_is_unbalanced():
     assert codes(table(sides=[])) == {"unbalanced"}
 
 
+def test_an_attack_s_lanes_are_searched_only_for_a_limit():
+    assert check(Survey(table())).fairness.to_dict()["longest_lane"] == {}
+    assert "long-lane" in {one.code for one in check(Survey(table(checks={"longest_lane": 900}))).findings}
+
+
 def test_one_role_implies_the_other():
     board = table(sides=[{"id": "red", "role": "Defender"}])
     assert (board.sides_as("attacker"), board.first_side) == (["blue"], "blue")

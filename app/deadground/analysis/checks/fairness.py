@@ -75,7 +75,7 @@ class Fairness:
             "differences": {measure.key: round(measure.spread, 1) for measure in self.measures},
             "longest_lane": {
                 side: lane and {"length": round(lane.length, 1), "from": lane.start, "to": lane.end}
-                for side, lane in zip(self.sides, self.lanes, strict=True)
+                for side, lane in zip(self.sides, self.lanes, strict=False)
             },
             "objective_cover": {zone.id: round(share, 4) for zone, share in self.sheltered},
             "observers": dict(zip(self.sides, self.posts, strict=True)),
@@ -270,17 +270,22 @@ def _joined(parts: list[Samples]) -> Samples:
 
 
 def fairness_rows(survey: Survey, found: Fairness) -> list[list[str]]:
-    """A heading, a row for each measure and one for the lanes. The last column is the sampling."""
+    """A heading, a row for each measure and one for any lanes. The last column is the sampling."""
     board = survey.board
     lanes = [f"at least {board.scale.roughly(lane.length)}" if lane else "none found" for lane in found.lanes]
     posts = " and ".join(map(str, dict.fromkeys(found.posts)))
+    lane_row = [
+        "Longest clear lane",
+        *lanes,
+        f"lines through corners; the shares are seen from {posts} places",
+    ]
     return [
         ["", *(board.side(side).name for side in found.sides), "Sampled at"],
         *(
             [one.title, *(one.text(side, board.scale) for side in found.sides), one.sampled]
             for one in found.measures
         ),
-        ["Longest clear lane", *lanes, f"lines through corners; the shares are seen from {posts} places"],
+        *([lane_row] if lanes else []),
     ]
 
 

@@ -76,7 +76,9 @@ def check(survey: Survey, progress: Progress = quietly, fair: Fairness | None = 
     answers = answers_for(survey, between(progress, 0.15, answered))
     found += attack.broken_attack(survey) if answers.rows else ()
     requirements = check_requirements(survey, between(progress, answered, answered + 0.2))
-    fair = fair or fairness(survey, between(progress, answered + 0.2, 1))
+    # Lanes take longest, and an attack has its posts instead, unless a limit asks for them.
+    with_lanes = not board.has_roles or board.checks.longest_lane is not None
+    fair = fair or fairness(survey, between(progress, answered + 0.2, 1), with_lanes=with_lanes)
     found += (*_failed(board, requirements), *_unbalanced(survey, fair))
     found += (miss.finding for miss in missed_limits(survey, fair))
     progress(1)

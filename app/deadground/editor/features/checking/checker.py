@@ -271,6 +271,7 @@ class Checker(QObject):
             board.house_rules,
             board.conditions,
             board.checks.stand_in,
+            board.has_roles and board.checks.longest_lane is None,
             board.grid,
             board.terrain_types,
             board.spot_heights,

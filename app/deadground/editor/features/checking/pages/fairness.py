@@ -56,7 +56,7 @@ class FairnessPage(CheckPage):
         heading, *rows = fairness_rows(checked.survey, fair)
         for row, changed in zip(rows, change_rows(board, self._earlier, fair)[1:], strict=False):
             row[:-1] = changed
-        states = ["unknown"] * len(rows) if is_stale else [*states_of(board, fair), "lane"]
+        states = ["unknown"] * len(rows) if is_stale else states_of(board, fair) + ["lane"] * bool(fair.lanes)
         allowed = (
             "An attack need not be even."
             if board.has_roles
