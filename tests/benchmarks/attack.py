@@ -13,7 +13,6 @@ import scipy.spatial  # noqa: F401
 
 import deadground
 from deadground.analysis.attack.answers import answers_for
-from deadground.analysis.attack.trimming import trimmed_zone
 from deadground.analysis.checks.scenario import check
 from deadground.analysis.sampling.survey import Survey
 from tests.benchmarks.make_map import make_map
@@ -46,7 +45,6 @@ def measure(name, folder):
         times = {
             "Attack and defence": attack,
             "… with the rest of the check": attack + seconds(check, survey),
-            "Trimming a zone": seconds(trimmed_zone, survey, board.find("blue-zone")),
         }
         viewshed = gdal.seconds(board.units[:5])
     print(f"{name}: a viewshed takes {viewshed * 1000:.0f} ms")
