@@ -108,7 +108,11 @@ def test_the_referee_types_or_rolls_the_dice_and_a_side_sees_what_it_spotted(edi
     editor.activate()
     editor.settle()
     table = named(editor.bench, "Spotting rolls")
-    assert [table.item(0, column).text() for column in range(3)] == ["Blue: post", "scout", "7+ on 2D6: 58%"]
+    assert [table.item(0, column).text() for column in range(3)] == [
+        "Blue: post",
+        "Red: scout",
+        "7+ on 2D6: 58%",
+    ]
     type_cells(table, 0, 3, "13")
     assert "2D6 cannot show" in editor.message
     type_cells(table, 0, 3, "7")

@@ -146,7 +146,7 @@ def test_a_unit_dropped_in_water_is_marked_and_one_snapped_to_a_wall_is_not(edit
     footing = editor.bench.findChild(FootingLayer)
     editor.drag((200, 1000), (600, 1000), (1000, 1000))
     editor.settle()
-    assert footing.barred.value == {"lorry": ((1000, 1000), "lake")}
+    assert footing.barred.value == {"lorry": ((1000, 1000), "the lake")}
     editor.drag((1000, 1000), (600, 1000), (495, 1000))
     editor.settle()
     assert (footing.barred.value, editor.board.unit("lorry").at) == ({}, (480.1, 1000))

@@ -16,6 +16,7 @@ from deadground.model.records import Point
 from deadground.render.primitives.viewport import Viewport
 from deadground.rules.context import RulesContext
 from deadground.rules.going.going import barrier_under
+from deadground.rules.wording.steps import piece_name
 
 
 def _barred(board: Board, job: Job) -> dict[str, tuple[Point, str]]:
@@ -25,7 +26,8 @@ def _barred(board: Board, job: Job) -> dict[str, tuple[Point, str]]:
     found = {}
     for unit in with_checkpoints(board.units):
         if barrier := job.cache.get(unit.id, (unit, key), partial(barrier_under, context, unit)):
-            found[unit.id] = unit.at, barrier.label
+            piece = board.terrain.find(barrier.id)
+            found[unit.id] = unit.at, piece_name(piece) if piece else barrier.label
     return found
 
 

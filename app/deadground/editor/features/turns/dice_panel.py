@@ -122,12 +122,14 @@ class DicePanel(Panel):
 
     def _cells(self, attempt: Attempt) -> tuple[str, ...]:
         board = self.document.committed
+        # Each side numbers its own units, so both may have a "Tank 1".
         observer, target = (
-            board.label_in_play(board.unit(name)) for name in (attempt.observer, attempt.target)
+            f"{board.side(unit.side).name}: {board.label_in_play(unit)}"
+            for unit in map(board.unit, (attempt.observer, attempt.target))
         )
         odds = odds_text(attempt.needs, self.document.context.parameters.spotting.dice)
         result = "" if attempt.rolled is None else "Spotted" if attempt.rolled >= attempt.needs else "Missed"
-        return f"{board.side(attempt.side).name}: {observer}", target, odds, str(attempt.rolled or ""), result
+        return observer, target, odds, str(attempt.rolled or ""), result
 
     def _put(self, row: int, column: int, text: str) -> None:
         if not (item := self.table.item(row, column)):
