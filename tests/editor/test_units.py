@@ -160,7 +160,7 @@ def test_enemies_are_marked_seen_heard_or_hidden(editor):
         "loud": ("heard", None),
         "quiet": ("hidden", None),
     }
-    assert {"Seen", "Heard only", "Hidden", "Out of sight"} <= {
+    assert {"Seen", "Heard only", "Hidden", "Dead ground"} <= {
         entry.text for entry in editor.bench.legend.entries
     }
 

@@ -120,7 +120,8 @@ def pair_at(board: Board, observer: Spot, target: Spot, stand_in: Unit) -> tuple
 def _one_unit(context: RulesContext, unit: Unit, request: Request, draft: bool) -> Overlay:
     fan = fan_of(context, unit, request.target, draft=draft, with_rolls=True)
     reach = context.reach(unit)
-    shades = list(one_view(fan, request.layers)) if request.layers & {"vision", "dead-ground", "dust"} else []
+    is_shaded = request.layers & {"vision", "dead-ground", "dust"}
+    shades = list(one_view(fan, request.layers, request.window)) if is_shaded else []
     if context.spotting and "vision" in request.layers and not (draft or fan.roll_bands):
         shades += best_roll_shades(context, [unit], request.target)
     guides = [*fan.guides, Guide("range", unit.at, fan.plain_range if "range" in context.parts else inf)]

@@ -8,6 +8,7 @@ from deadground.analysis.knowledge.contacts import Sighting
 from deadground.analysis.movement.forecast import Outlook
 from deadground.analysis.movement.ways import Way
 from deadground.model.forces.units import Unit, ground_point
+from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.model.scenario.markers import ContactMarker
 from deadground.rules.part import Guide
@@ -35,6 +36,7 @@ class Request:
     `focus` asks for what they see, what their side sees, where the enemy would see the first of them, where
     it would see `quarry` from cover, the ground that they threaten, that which the enemy does, or how many of
     them see each place. Routes are judged by the `outlook`, and against the zone that is `avoided`.
+    The legend's words suit the ground in `window`, or with None the whole table.
     """
 
     units: tuple[str, ...] = ()
@@ -44,6 +46,7 @@ class Request:
     quarry: Spot | None = None
     outlook: Outlook = field(default_factory=Outlook)
     avoided: str | None = None
+    window: Bounds | None = None
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,15 @@
 from collections.abc import Collection, Iterator
 
 import numpy as np
+import shapely
 
 from deadground.analysis.overlays.overlay import Layer, Shade
 from deadground.analysis.overlays.spotting_shades import roll_shade
 from deadground.analysis.overlays.styles import GRADINGS
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import degrees_apart
+from deadground.model.geometry import Bounds, degrees_apart
 from deadground.model.records import Point
+from deadground.model.terrain.pieces import Piece
 from deadground.rules.context import RulesContext
 from deadground.rules.part import Part
 from deadground.rules.visibility import Fan, fan_of
@@ -18,23 +20,38 @@ from deadground.sight import Strips
 _LABEL_SPOTS = 24
 
 
-def one_view(fan: Fan, layers: Collection[Layer]) -> Iterator[Shade]:
-    """Seen ground is left lit. The rest is out of arc or range, or else dead ground, whatever hides it."""
+def one_view(fan: Fan, layers: Collection[Layer], window: Bounds | None) -> Iterator[Shade]:
+    """Seen ground is left lit. The rest is out of arc or range, or else hidden."""
     faced, seen, dead = fan.ground()
     if "vision" in layers:
         yield Shade.over("seen", "Seen", seen)
         if fan.bounded_by:
             yield Shade("out-of-sight", f"Out of {' or '.join(fan.bounded_by)}", faced, inverted=True)
     if "dead-ground" in layers and dead is None:
-        yield Shade.over("dead", "Out of sight", seen, inverted=True)
+        yield Shade.over("dead", _hidden_words(fan, window), seen, inverted=True)
     elif "dead-ground" in layers and dead:
-        yield Shade("dead", "Out of sight", dead)
+        yield Shade("dead", _hidden_words(fan, window), dead)
     if "vision" in layers and fan.context.spotting:
         yield from _by_roll(fan)
     for part in fan.context.parts.values():
         for field in part.reports:
             if field in GRADINGS and GRADINGS[field].layer in layers and part.varies():
                 yield from _graded(fan, part, field)
+
+
+def _hidden_words(fan: Fan, window: Bounds | None) -> str:
+    """Only relief makes dead ground. The words go by what could hide, so they hold still during a drag."""
+    context = fan.context
+    board = context.board
+    pieces: Collection[Piece] = board.terrain
+    if window:
+        looked_over = shapely.convex_hull(shapely.box(*window) | shapely.Point(fan.near.at))
+        pieces = [piece for piece in pieces if looked_over.intersects(piece.shape)]
+    is_hilly = context.surface or any(piece.is_contour for piece in pieces)
+    if not (is_hilly and "relief" in context.parts):
+        return "Out of sight"
+    is_screened = context.spotting or any(piece.type.has_height and not piece.is_contour for piece in pieces)
+    return "Dead ground or out of sight" if is_screened else "Dead ground"
 
 
 def _by_roll(fan: Fan) -> Iterator[Shade]:

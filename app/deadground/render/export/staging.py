@@ -90,7 +90,8 @@ def stage(game: Board, figure: Figure, cache: ResultCache | None = None) -> Stag
         board = board.replace(length_unit=theme.length_unit)
     hidden = hidden_in(board, figure)
     outlook = Outlook.of(own_game(game, board.viewer.side) if board.viewer else game, turn)
-    request = replace(request_for(board, figure), outlook=outlook)
+    window = _window(board, figure)
+    request = replace(request_for(board, figure), outlook=outlook, window=window)
     context = RulesContext(board)
     overlay = overlay_of(context, request, cache)
     # Its own eye view looks along the line that its side view is cut on.
@@ -105,7 +106,7 @@ def stage(game: Board, figure: Figure, cache: ResultCache | None = None) -> Stag
         board,
         theme,
         theme.in_darkness(daylight(context).darkness),
-        _window(board, figure),
+        window,
         hidden,
         replace(overlay, shades=tuple(map(_joined, overlay.shades))),
         place_annotations(context, (*shared, *figure.annotations), theme),
