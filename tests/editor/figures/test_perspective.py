@@ -1,5 +1,8 @@
-from PySide6.QtCore import QPoint
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from deadground.editor.features.figures.capture import on_screen
 from deadground.model.diagrams.figures import Figure
@@ -44,6 +47,19 @@ def test_the_eye_and_side_views_follow_the_ruler(editor):
     assert isinstance(shown := picture(editor).shown, SideView) and list(shown.models) == ["a", "b"]
     editor.keys("Ctrl+3")
     assert isinstance(shown := picture(editor).shown, EyeView) and list(shown.models) == ["b"]
+
+
+def test_the_wheel_zooms_an_eye_view_from_where_it_was_fitted(editor):
+    editor.open(units=UNITS, annotations=[{"kind": "sight", "points": ["a", "b"]}]).click((500, 1000))
+    editor.keys("Ctrl+3")
+    eye = picture(editor)
+    fitted = eye.shown.models["b"].height
+    assert on_screen(Figure(name="f"), editor.view).zoom is None
+    at = QPointF(50, 50)
+    keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+    QApplication.sendEvent(eye, QWheelEvent(at, at, QPoint(), QPoint(0, 120), *keys, False))
+    assert 1 < picture(editor).shown.models["b"].height / fitted < 1.5
+    assert on_screen(Figure(name="f"), editor.view).zoom == pytest.approx(eye.shown.zoom)
 
 
 def test_a_side_s_table_view_shows_no_hidden_enemy(editor):

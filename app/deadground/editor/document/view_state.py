@@ -56,7 +56,7 @@ class ViewOptions:
     view: ViewKind = "plan"
     bearing: float = Figure.model_fields["bearing"].default
     tilt: float = Figure.model_fields["tilt"].default
-    zoom: float = 1
+    zoom: float | None = None
     snap_to: frozenset[str] = frozenset({"vertices", "edges"})
     preset: str = "Tank"
     # The one last chosen, which the next squads are placed in. With None, the one that suits the preset.

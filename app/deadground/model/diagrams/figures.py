@@ -32,10 +32,10 @@ class Figure(Record):
     title: Text = ""
     caption: Text = ""
     view: Annotated[ViewKind, spelled(ViewKind)] = "plan"
-    # The table view looks along `bearing` and `tilt` degrees down. `zoom` is for the eye view.
+    # The table view looks along `bearing` and `tilt` degrees down. An eye view with no `zoom` fits itself.
     bearing: Bearing = 345
     tilt: Annotated[Number, Field(ge=TILTS[0], le=TILTS[1])] = 36
-    zoom: Annotated[Number, Field(ge=ZOOMS[0], le=ZOOMS[1])] = 1
+    zoom: Annotated[Number, Field(ge=ZOOMS[0], le=ZOOMS[1])] | None = None
     heights: Annotated[HeightUnit, spelled(HeightUnit)] | None = None
     # Other figures, by name, which this one sets out as lettered panels.
     panels: Annotated[Names, Field(max_length=MAX_PANELS)] = ()

@@ -160,6 +160,10 @@ def _heading(staged: StagedFigure) -> str:
     title = staged.overlay.title
     if figure.focus == "selection" and 1 < len(figure.units) <= _MOST_NAMED:
         title = all_of([unit.label for name in figure.units if (unit := staged.board.find(name))])
+    elif figure.focus == "selection" and len(figure.units) == 1 and title:
+        side = staged.board.unit(figure.units[0]).side
+        if side and any(unit.label == title and unit.side != side for unit in staged.board.units):
+            title = f"{title} ({staged.board.side(side).name})"
     is_whose = title and figure.focus in ("selection", "side")
     return f"{staged.theme.reworded('For')} {title}" if is_whose else staged.theme.reworded(title)
 

@@ -156,7 +156,8 @@ class StandingView(MapProjection):
         """Each verdict is boxed over its model, with the model's name. The nearest few are enough."""
         noted = [model for model in self.models.values() if model.note]
         for model in noted[-_MOST_NOTES:]:
-            words = f"{self.theme.reworded(model.note)}\n{self._name_of(model.unit)}"
+            name = self._name_of(model.unit)
+            words = f"{self.theme.reworded(model.note)}\n{name and f'({name})'}"
             placed = PlacedAnnotation(
                 Annotation(kind="text", points=(model.unit.at,)), (model.unit.at,), words, model.verdict
             )
@@ -164,8 +165,9 @@ class StandingView(MapProjection):
             yield AnnotationPath(placed, above, above)
 
     def _names(self, placer: LabelPlacer) -> Iterator[tuple[QRectF, Lettering]]:
-        """From the nearest. A group is named once."""
-        models = list(self.models.values())[::-1]
+        """Of those in the picture, from the nearest. A group is named once."""
+        room = self.viewport.rect
+        models = [model for model in self.models.values() if room.contains(model.box.center())][::-1]
         named = placer.renamed | {model.unit.group or model.unit.id for model in models if model.note}
         for model in models[:_MOST_NAMES]:
             key = model.unit.group or model.unit.id
@@ -179,9 +181,10 @@ class StandingView(MapProjection):
         """Above or below its thing, if there is room."""
         room = self.viewport.rect
         x = min(max(box.center().x() - name.width / 2, 1), room.width() - name.width - 1)
-        places = (
-            QRectF(x, y, name.width, name.height) for y in (box.top() - name.height - 1, box.bottom() + 1)
-        )
+        above = box.top() - name.height - 1
+        # A little higher clears a sight line that climbs from the model's eye.
+        tops = above, above - name.height / 2, above - name.height, box.bottom() + 1
+        places = (QRectF(x, y, name.width, name.height) for y in tops)
         beside = (sides_of(place) for place in places if room.contains(place))
         if found := placer.claim(beside):
             self.paint_name(painter, QPointF(*found[:2]), name)

@@ -46,6 +46,8 @@ _LEAST_TARGET = 0.22
 _LEAST_OUTLINE = 0.15
 _SUBJECT = 0.74
 _MIDDLE_HEIGHT = 0.54
+# The share of the picture's height that a target takes at a zoom of 1. Saved figures rely on it.
+_UNZOOMED = 0.09
 # A hill is known only by its skyline, so more of it is shown.
 _LEAST_BEHIND_HILL = 0.05
 # The skyline is found at these places across a model, in its own heights.
@@ -65,7 +67,7 @@ _GLADE = 0.3
 
 
 class EyeView(StandingView):
-    """It looks at `target`, closely enough to make it out, or else where the observer does."""
+    """It looks at `target`, or else where the observer does. With no `zoom` it chooses one to fit."""
 
     def __init__(
         self,
@@ -73,7 +75,7 @@ class EyeView(StandingView):
         viewport: Viewport,
         observer: Unit,
         target: Unit | None,
-        zoom: float = 1,
+        zoom: float | None = None,
     ) -> None:
         super().__init__(subject, viewport)
         self._observer = observer
@@ -86,7 +88,7 @@ class EyeView(StandingView):
         if target and self._verdict:
             floor = float(self._ground.feet_of([target])[0, 2])
             self._plain, self._eye = vantage(subject.context, observer, target, self._verdict, floor)
-        self.camera = self._camera(zoom)
+        self.camera, self.zoom = self._camera(zoom)
         reach = math.hypot(*self.board.size) + math.dist(observer.at, (0, 0))
         wedge = self.camera.wedge(viewport.width, max(observer.stature, 0.1) / 10, reach)
         self._window = wedge & shapely.box(0, 0, *self.board.size)
@@ -99,7 +101,8 @@ class EyeView(StandingView):
         self._skylines: dict[str, QPainterPath] = {}
         self.models = self._judged(sorted(units, key=lambda unit: -math.dist(unit.at, observer.at)))
 
-    def _camera(self, zoom: float) -> Camera:
+    def _camera(self, zoom: float | None) -> tuple[Camera, float]:
+        """The camera, and the zoom that it comes to."""
         observer = self._observer
         target = self._target
         viewport = self.viewport
@@ -108,17 +111,20 @@ class EyeView(StandingView):
         least, most = (
             viewport.width / 2 / math.tan(math.radians(angle / 2)) for angle in (_WIDEST, _NARROWEST)
         )
-        camera = Camera(observer.at, eye, bearing, 0, stretch_of(self._ground), least * zoom)
+        camera = Camera(observer.at, eye, bearing, 0, stretch_of(self._ground), 1)
+        unzoomed = least
+        focal = least * (zoom or 1)
         middle = 0.0
         if target:
-            focal, middle = self._framing(replace(camera, focal=1), target, least)
-            camera = replace(camera, focal=min(max(max(focal, least) * zoom, least), most))
-        return replace(
-            camera, centre=(viewport.width / 2, _MIDDLE_HEIGHT * viewport.height - middle * camera.focal)
-        )
+            size = max(target.stature, 0.1) * camera.stretch / math.dist(observer.at, target.at)
+            unzoomed = max(_UNZOOMED * viewport.height / size, least)
+            limits = (min(max(unzoomed * zoom, least), most),) * 2 if zoom else (least, most)
+            focal, middle = self._framing(camera, target, *limits)
+        centre = viewport.width / 2, _MIDDLE_HEIGHT * viewport.height - middle * focal
+        return replace(camera, focal=focal, centre=centre), focal / unzoomed
 
-    def _framing(self, camera: Camera, target: Unit, least: float) -> tuple[float, float]:
-        """The focal length that fills the picture with the target and what hides it, and their middle."""
+    def _framing(self, camera: Camera, target: Unit, least: float, most: float) -> tuple[float, float]:
+        """The focal length, within limits, that best shows the target and what hides it, and their middle."""
         height = self.viewport.height
         verdict = self._verdict
         assert verdict
@@ -149,8 +155,9 @@ class EyeView(StandingView):
             focal = min(focal, max(self.viewport.width / across, smallest * height / size))
         whole = _SUBJECT * height / (lowest - highest)
         focal = min(focal, max(whole, _LEAST_TARGET * height / size) if verdict.seen else whole)
+        focal = min(max(focal, least), most)
         # The target stays in the picture, however much else is left out.
-        slack = max(_SUBJECT * height / max(focal, least) - size, 0) / 2
+        slack = max(_SUBJECT * height / focal - size, 0) / 2
         middle = (top + bottom) / 2
         return focal, min(max((highest + lowest) / 2, middle - slack), middle + slack)
 

@@ -41,6 +41,8 @@ _DISTANCES = 17
 _ROW = 34
 _MOST_ROWS = 3
 _SMALL = 10.5
+# In painter units: less than this of a model is not worth shading.
+_LEAST_MASKED = 2
 # A unit is near the line within its own radius and this share of the line's length.
 _NEAR = 0.03
 _MOST_NEAR = 12
@@ -264,6 +266,7 @@ class SideView(StandingView):
             for model in self.models.values():
                 self._paint_floor(painter, model)
                 self.paint_model(painter, model)
+            self._paint_masking(painter)
             self._paint_scales(painter)
 
     def _paint_floor(self, painter: QPainter, model: Billboard) -> None:
@@ -296,16 +299,48 @@ class SideView(StandingView):
             if reason == "blocked" and (self._has_band or any(left <= x <= right for x in hidden)):
                 yield left, right
 
-    def _paint_shadows(self, painter: QPainter) -> None:
-        """Up to the ray that grazes what is in the way, or at least as high as what is hidden."""
+    def _skyline(self) -> Floats:
+        """The top of the ground, or of what stands on it in the way."""
         layout = self.layout
         xs = layout.xs
-        eye = layout.line.p1()
         skyline = layout.ground.copy()
         for cut in layout.cuts:
             if cut.is_solid or cut is layout.blocker or cut.piece.type.sight != "in-out":
                 within = (xs >= cut.left) & (xs <= cut.right) & (cut.left > layout.left)
                 skyline[within] = np.minimum(skyline[within], layout.top_of(cut))
+        return skyline
+
+    def _paint_masking(self, painter: QPainter) -> None:
+        """Shades what is hidden of a target that is partly seen, up to the ray that grazes its cover."""
+        layout = self.layout
+        verdict = self._section.verdict
+        if not (verdict.seen and (verdict.cover == "hull-down" or verdict.fully_visible is False)):
+            return
+        eye = layout.line.p1()
+        target = layout.ends[1]
+        between = (layout.xs > max(layout.left, eye.x())) & (layout.xs < target.foot.x())
+        if not between.any():
+            return
+        slopes = (self._skyline()[between] - eye.y()) / (layout.xs[between] - eye.x())
+        ray = eye.y() + slopes.min() * (layout.xs - eye.x())
+        if not target.top < np.interp(target.foot.x(), layout.xs, ray) < target.foot.y() - _LEAST_MASKED:
+            return
+        behind = layout.xs >= layout.xs[between][slopes.argmin()]
+        xs = layout.xs[behind]
+        ground = layout.ground[behind]
+        top = np.column_stack([xs, np.minimum(ray[behind], ground)])
+        outline = np.vstack([top, np.column_stack([xs, ground])[::-1]])
+        shade = shapely.make_valid(shapely.Polygon(outline), method="structure", keep_collapsed=False)
+        painter.fillPath(shape_path(shade.simplify(0.1)), self.theme.colour("overlay.dead"))
+        painter.setPen(pen(self.theme.colour("map.ink"), 0.5, flat=True, dashes=(2, 4)))
+        painter.drawLine(QLineF(eye, QPointF(*top[0])))
+
+    def _paint_shadows(self, painter: QPainter) -> None:
+        """Up to the ray that grazes what is in the way, or at least as high as what is hidden."""
+        layout = self.layout
+        xs = layout.xs
+        eye = layout.line.p1()
+        skyline = self._skyline()
         ahead = np.maximum(xs - eye.x(), 1e-6)
         horizon = np.minimum.accumulate(np.where(xs > layout.left, (skyline - eye.y()) / ahead, np.inf))
         # A ray that climbs would fill the sky, so the shade stops level with what casts it.

@@ -45,7 +45,7 @@ def camera_fields(figure: Figure) -> list[Field]:
     """The settings of each view that the figure shows."""
     own = {
         "table": [plain_field("bearing", "Looking along", "number"), plain_field("tilt", "Tilt", "number")],
-        "eye": [plain_field("zoom", "Zoom", "number")],
+        "eye": [plain_field("zoom", "Zoom", "number", default="to fit")],
         "side": [choice_field("heights", "Heights in", [(None, "The map’s unit"), *words_of(HeightUnit)])],
     }
     views = [OWN_PANELS.get(name) for name in figure.panels] or [figure.view]

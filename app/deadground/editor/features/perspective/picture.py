@@ -196,7 +196,8 @@ class ViewPicture(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         factor = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / _NOTCH)
         options = self._view.options
-        if options.view == "eye":
-            self._view.set(zoom=round(min(max(options.zoom * factor, ZOOMS[0]), ZOOMS[1]), 3))
+        if options.view == "eye" and isinstance(self.shown, EyeView):
+            zoom = (options.zoom or self.shown.zoom) * factor
+            self._view.set(zoom=round(min(max(zoom, ZOOMS[0]), ZOOMS[1]), 3))
         elif options.view == "table":
             self._bench.canvas.zoom(factor)

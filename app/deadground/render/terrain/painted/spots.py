@@ -240,9 +240,12 @@ def over_areas(tile: Tile, edges: Edges, reach: float = 0) -> Spots:
 
 
 def cast_shadows(
-    tile: Tile, edges: Edges, heights: Floats | float, half: float = 0, strength: float = 0.8
+    tile: Tile, edges: Edges, heights: Floats | float, half: float = 0, strength: float = 0.45
 ) -> None:
-    """Of walls along the edges, with a height for each piece. It also darkens the ground at their feet."""
+    """Of walls along the edges, with a height for each piece. It also darkens the ground at their feet.
+
+    They are pale, since a deep one would pass for ground that is out of sight.
+    """
     tall = np.asarray(heights)[edges.piece] if np.ndim(heights) else np.full(len(edges.piece), heights)
     fall = np.outer(tall, SHADOW)
     soft = max(0.35, 1.1 * tile.pixel)
