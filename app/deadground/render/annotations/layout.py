@@ -170,7 +170,7 @@ class _AnnotationLayout:
         # A verdict stands out from its range.
         head, _, rest = text.partition("\n") if path.placed.verdict else (text, "", "")
         if path.placed.verdict and (is_narrow or Lettering(head, size, True).width > widest):
-            head = head.replace(", ", ",\n", 1)
+            head = head.replace(": ", ":\n", 1).replace(", ", ",\n", 1)
         is_bold = annotation.kind not in ("name", "dice", "ghost", "dimension")
         rows = (
             *wrapped_rows(Lettering(head, size, is_bold), widest),

@@ -156,8 +156,7 @@ class StandingView(MapProjection):
         """Each verdict is boxed over its model, with the model's name. The nearest few are enough."""
         noted = [model for model in self.models.values() if model.note]
         for model in noted[-_MOST_NOTES:]:
-            name = self._name_of(model.unit)
-            words = f"{self.theme.reworded(model.note)}\n{name and f'({name})'}"
+            words = ": ".join(filter(None, (self._name_of(model.unit), self.theme.reworded(model.note))))
             placed = PlacedAnnotation(
                 Annotation(kind="text", points=(model.unit.at,)), (model.unit.at,), words, model.verdict
             )
