@@ -30,6 +30,14 @@ def moving(name, x):
     return {"units": [unit("p", "blue", 100, 100, move=100)], "turns": [{"moves": {name: {"at": [x, 100]}}}]}
 
 
+def attack(*pieces, goal=1500):
+    sides = [{"id": "blue", "role": "attacker"}, {"id": "red", "role": "defender"}]
+    return {
+        "sides": sides,
+        **terrain(WEST, EAST, area("goal", "zone", goal - 50, 450, goal + 50, 550), *pieces),
+    }
+
+
 def wall_from(x, y):
     return line("b", "wall", [x, y], [x, 400])
 
@@ -39,6 +47,10 @@ ACROSS_A_RIVER = terrain(
     WEST, EAST, area("farm", "zone", 400, 400, 600, 600), area("river", "water", 900, 100, 950, 1000)
 )
 CASES = [
+    ("unreachable", {"goal"}, attack(line("river", "river", [1000, -50], [1000, 1050])), attack()),
+    ("reached-unseen", {"goal"}, attack(high_wall(1700)), attack()),
+    ("attacker-first", {"goal"}, attack(goal=400), attack()),
+    ("commanding-post", set(), attack(), attack(high_wall(1700))),
     ("missing-unit", {"r"}, moving("r", 200), moving("p", 200)),
     ("moved-too-far", {"p"}, moving("p", 201), moving("p", 200)),
     (

@@ -37,7 +37,7 @@ def random_points(board, count):
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_a_side_s_shading_is_what_any_of_its_units_sees(path):
-    board = deadground.load(path)
+    board = deadground.at_turn(deadground.load(path), 0)
     first = board.units[0]
     xs, ys = random_points(board, 3000)
     overlay = overlay_of(RulesContext(board), Request((first.id,), "side"))
