@@ -269,7 +269,8 @@ def test_the_pictures_are_those_that_the_maps_rebuild_and_the_pages_show(tmp_pat
     for path in FIGURE_MAPS:
         assert main(["render", str(path), "--all-figures", "--width", "190", "-o", str(tmp_path)]) == 0
     stored = list((RULES / "pictures").iterdir())
-    shown = {name for page in PAGES for name in re.findall(r"\(pictures/(.*?)\)", text_of(page))}
+    pages = [*PAGES, RULES.parent / "checking.md"]
+    shown = {name for page in pages for name in re.findall(r"\((?:rules/)?pictures/(.*?)\)", text_of(page))}
     assert {path.name for path in stored} == {path.name for path in tmp_path.iterdir()} == shown
     for path in stored:
         assert 0 < QImage(str(path)).width() <= 760, path.name
