@@ -86,9 +86,9 @@ def test_an_error_cannot_be_dismissed(editor):
 
 def test_thresholds_and_the_stand_in_are_edits_of_the_map(editor):
     panel = start(editor, "Check settings", terrain=[WEST, EAST], units=[])
-    type_into(panel, "A zone is seen over (%)", "120")
-    assert "at most 100" in named(panel, "Problem").text()
-    type_into(panel, "A zone is seen over (%)", "100")
+    type_into(panel, "Zone hidden (%)", "120")
+    assert "from 0 to 100" in named(panel, "Problem").text()
+    type_into(panel, "Zone hidden (%)", "0")
     pick(panel, "Troop type", "AFV")
     assert (editor.board.checks.zone_exposed, editor.board.checks.stand_in) == (100, {"type": "afv"})
     editor.menu("Check", "Check scenario")

@@ -49,7 +49,8 @@ _PATIENCE = 180
 _PLACINGS = 4
 _ROUNDS = 8
 _CONFIRMATIONS = 4
-_FRESH_STARTS = 3
+_FRESH_STARTS = 4
+_SKETCHES = 3
 _MOST_MODELS = 160
 # In points: faults that are not worth more tries, and those that another round is likely to mend.
 _NEAR_ENOUGH = 1
@@ -196,7 +197,12 @@ def generate(
     tried = []
     for start in range(_FRESH_STARTS):
         share = between(progress, 1 - 0.3**start, 1 - 0.3 ** (start + 1))
-        tried.append(_Layout(board, kit, brief, chance).finished(share))
+        # An objective that is left open at first has no room round it, and searching seldom makes any.
+        for _ in range(_SKETCHES):
+            layout = _Layout(board, kit, brief, chance)
+            if layout.covers_objectives():
+                break
+        tried.append(layout.finished(share))
         if not any(tried[-1].faults):
             break
     return min(tried, key=lambda one: one.faults)
@@ -271,6 +277,10 @@ class _Layout:
                 self._built[number] = self._best_of_a_few(feature)
             site.wanted = None
             self._built[number] = self._built[number] or self._build(feature, self._built)
+
+    def covers_objectives(self) -> bool:
+        self._lay(self._built)
+        return not self._estimate.open_objectives(self._estimate.of(self._site.pieces), 0)
 
     def _best_of_a_few(self, feature: SceneryPlan) -> list[Placed]:
         site = self._site
