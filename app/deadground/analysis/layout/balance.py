@@ -43,6 +43,8 @@ from deadground.text.words import capital, compass_point
 _TRIES_FOR_A_MOVE = 120
 _MOST_TRIES = 3000
 _MOST_CONFIRMATIONS = 8
+# Steps in a row that find no move.
+_MOST_FRUITLESS = 3
 # Tests of moves that might meet a failed requirement. One of an attack counts as several.
 _MOST_MENDING_TESTS = 160
 _ATTACK_TEST = 10
@@ -397,7 +399,8 @@ class _Balancer:
     def improved(self, moves: _Moves) -> _Moves:
         unfair, exposed = self._faults(moves)
         stop = min(_MOST_TRIES, self._tries + _MOST_TRIES // 3)
-        while unfair and self._tries < stop:
+        fruitless = 0
+        while unfair and self._tries < stop and fruitless < _MOST_FRUITLESS:
             ranked = []
             self._tries += 1 + _TRIES_FOR_A_MOVE // 10
             for move in self._candidates(moves, partial(self._weak_place, self._guess(moves)), self.movable):
@@ -411,6 +414,7 @@ class _Balancer:
             ranked.sort(key=lambda one: -one[0])
             if chosen := next((one for one in ranked[:8] if self._harms_nothing(one[2])), None):
                 _, (unfair, exposed), moves = chosen
+            fruitless = 0 if chosen else fruitless + 1
         return moves
 
     def _weak_place(self, guess: Guess) -> Floats | None:
