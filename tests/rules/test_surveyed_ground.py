@@ -12,7 +12,7 @@ from PIL import Image
 import deadground
 from deadground.analysis.knowledge.side_map import side_map
 from deadground.analysis.layout.assemblies import assemblies
-from deadground.analysis.layout.balance import TerrainMove, after_moves
+from deadground.analysis.layout.balancing.moves import TerrainMove, after_moves
 from deadground.analysis.layout.buildable import buildable
 from deadground.analysis.layout.generate import cleared
 from deadground.errors import MapError

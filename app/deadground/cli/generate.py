@@ -39,8 +39,10 @@ def run(arguments: argparse.Namespace) -> int:
     into = load_under(arguments.into, rules) if arguments.into else None
     kit = kit_for(into, arguments.kit)
     with located("--table"):
-        board = into or bare_table(kit.checked(table=arguments.table) if arguments.table else kit)
-    board = with_limits(with_kit_limits(adopting(board, rules), kit), arguments)
+        board = into or bare_table(
+            kit.checked(table=arguments.table) if arguments.table else kit, arguments.deployment
+        )
+    board = with_limits(with_kit_limits(adopting(board, rules), kit, arguments.deployment), arguments)
     choices = ("deployment", "symmetry", "density", "objectives", "seed")
     with progress_line(f"Laying out {arguments.output}") as progress:
         found = generate(board, kit, Brief(**{name: getattr(arguments, name) for name in choices}), progress)

@@ -33,7 +33,9 @@ from tests.formats.test_bad_maps import with_odd_values
 )
 def test_a_generated_table_passes_the_check(name, deployment, symmetry):
     kit = bundled_kit(name)
-    board = generate(bare_table(kit), kit, Brief(deployment=deployment, symmetry=symmetry, seed=3)).board
+    board = generate(
+        bare_table(kit, deployment), kit, Brief(deployment=deployment, symmetry=symmetry, seed=3)
+    ).board
     assert {finding.code for finding in check(Survey(board)).findings} == set()
     assert sum(not piece.is_zone for piece in board.terrain) > 12
     assert board.checks.zone_exposed == (33 if name == "28mm" else 50)
@@ -46,6 +48,13 @@ def test_a_generated_table_passes_the_check(name, deployment, symmetry):
             assert math.remainder(math.degrees(math.atan2(*(inches[1] - inches[0]))), 45) == pytest.approx(
                 0, abs=0.1
             )
+
+
+def test_a_kit_s_lane_allows_for_the_one_along_the_table_s_edge():
+    lanes = [
+        bare_table(bundled_kit("28mm"), deployment).checks.longest_lane / 1.5 for deployment in DEPLOYMENTS
+    ]
+    assert lanes == [48, 63, 48, 48]
 
 
 def test_the_same_seed_gives_the_same_table_and_what_was_there_is_kept():

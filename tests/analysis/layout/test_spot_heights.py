@@ -4,7 +4,7 @@ import pytest
 import shapely
 
 from deadground.analysis.layout.assemblies import assemblies
-from deadground.analysis.layout.balance import TerrainMove, after_moves
+from deadground.analysis.layout.balancing.moves import TerrainMove, after_moves
 from deadground.analysis.layout.buildable import buildable
 from deadground.analysis.layout.generate import Brief, generate
 from deadground.formats.native.kits import bundled_kit

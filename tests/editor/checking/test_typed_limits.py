@@ -27,7 +27,7 @@ def test_generate_takes_a_typed_limit_and_names_it_when_it_cannot_be_met(editor)
 
     def choose(dialog):
         type_into(dialog, "Longest lane", "20")
-        editor.settle()
+        editor.qtbot.waitUntil(lambda: dialog.proposed is not None, timeout=60_000)
         said.append(dialog.note.text())
         QTest.mouseDClick(named(dialog, "Table 1"), Qt.MouseButton.LeftButton)
 

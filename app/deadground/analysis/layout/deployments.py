@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, get_args
 
 import numpy as np
@@ -69,6 +70,18 @@ def advance_of(board: Board) -> Floats:
     first, second, *_ = zones_by_side(board).values()
     way = np.subtract(second.centroid.coords[0], first.centroid.coords[0])
     return np.asarray(way / np.hypot(*way) if way.any() else np.array([0.0, -1]))
+
+
+def longest_edge_lane(board: Board) -> float:
+    """Of the lanes along the table's very edge, which no piece that stays on the table can close."""
+    corners = shapely.get_coordinates(shapely.box(0, 0, *board.size))
+    zones = zones_by_side(board).values()
+    longest = 0.0
+    for edge in map(shapely.LineString, pairwise(corners)):
+        stretches = [stretch for zone in zones if (stretch := zone & edge)]
+        if len(stretches) > 1:
+            longest = max(longest, shapely.union_all(stretches).convex_hull.length)
+    return longest
 
 
 def image_for(board: Board, symmetry: Symmetry) -> Affine | None:

@@ -17,7 +17,7 @@ from deadground.analysis.checks.table_limits import (
     missed_limits,
 )
 from deadground.analysis.layout import deployments
-from deadground.analysis.layout.balance import unevenness
+from deadground.analysis.layout.balancing.standing import unevenness
 from deadground.analysis.layout.deployments import Deployment, Symmetry
 from deadground.analysis.layout.estimate import Estimate, Guess
 from deadground.analysis.layout.roads import lay_roads, lay_stream, lay_streets
@@ -55,12 +55,15 @@ _MOST_MODELS = 160
 # In points: faults that are not worth more tries, and those that another round is likely to mend.
 _NEAR_ENOUGH = 1
 _HOPEFUL = 8
+# Two starts that both miss by this much show that the limits cannot be met.
+_HOPELESS = 25
 # A fresh estimate may find this many more points without another round.
 _SURPRISE = 3
 _SHIFTS = (-3, -2, -1, -1, 0, 0, 1, 1, 2, 3)
 # The share of the table that may be far from any piece.
 _BARE = 0.06
 _STAND_IN_INCHES = 0.4
+_LANE_SLACK_INCHES = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -134,8 +137,8 @@ class Candidate(NamedTuple):
         )
 
 
-def bare_table(kit: Kit) -> Board:
-    """An empty map at the kit's scale."""
+def bare_table(kit: Kit, deployment: Deployment = "long-edges") -> Board:
+    """An empty map at the kit's scale, with its limits for that deployment."""
     inch = kit.metres_per_inch
     width = kit.table[0]
     depth = kit.table[-1]
@@ -149,17 +152,19 @@ def bare_table(kit: Kit) -> Board:
             "checks": {"stand_in": {"radius": round(_STAND_IN_INCHES * inch, 3)}},
         }
     )
-    return with_kit_limits(board, kit)
+    return with_kit_limits(board, kit, deployment)
 
 
-def with_kit_limits(board: Board, kit: Kit) -> Board:
-    """The kit's limits stand in for any that the map does not set."""
+def with_kit_limits(board: Board, kit: Kit, deployment: Deployment) -> Board:
+    """The kit's limits stand in for any that the map does not set. Its lane grows to one that can be met."""
     if (limits := kit.limits) is None:
         return board
     inch = board.metres_per_inch
+    edge = deployments.longest_edge_lane(deployments.with_zones(board, deployment))
     usual = {
         "zone_exposed": limits.zone_exposed,
-        "longest_lane": limits.longest_lane and limits.longest_lane * inch,
+        "longest_lane": limits.longest_lane
+        and max(limits.longest_lane, round(edge / inch) + _LANE_SLACK_INCHES) * inch,
         "objective_cover": limits.objective_cover,
         "widest_base": limits.widest_base and limits.widest_base * inch,
     }
@@ -203,7 +208,7 @@ def generate(
             if layout.covers_objectives():
                 break
         tried.append(layout.finished(share))
-        if not any(tried[-1].faults):
+        if not any(tried[-1].faults) or (start and min(one.faults[1] for one in tried) > _HOPELESS):
             break
     return min(tried, key=lambda one: one.faults)
 

@@ -16,7 +16,8 @@ from deadground.analysis.checks.heat_choices import HeatChoice, heat_choices
 from deadground.analysis.checks.report_data import heat_of
 from deadground.analysis.checks.requirements import Outcome, check_requirements
 from deadground.analysis.checks.scenario import CheckResult, check
-from deadground.analysis.layout.balance import Balanced, TerrainMove, balance
+from deadground.analysis.layout.balance import Balanced, balance
+from deadground.analysis.layout.balancing.moves import TerrainMove
 from deadground.analysis.matrix import Pair, who_sees_whom
 from deadground.analysis.progress import Progress
 from deadground.analysis.sampling.survey import Rules, Survey

@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
 
 from deadground.analysis.checks.advantage import Advantage
-from deadground.analysis.layout.balance import TerrainMove
+from deadground.analysis.layout.balancing.moves import TerrainMove
 from deadground.editor.scene.ghosts import paint_ghosts
 from deadground.editor.tools.feedback import paint_highlight, path_round
 from deadground.model.board import Board

@@ -78,7 +78,10 @@ class GenerateDialog(ProposalDialog):
         ]
 
     def _checks(self) -> Checks:
-        return with_kit_limits(self.board, self.options["kit"]).checks.replace(**self.options["limits"])
+        deployment = self.options["deployment"]
+        board = cleared(self.board, terrain=False, zones=bool(deployment), objectives=False)
+        usual = with_kit_limits(board, self.options["kit"], deployment or Brief().deployment)
+        return usual.checks.replace(**self.options["limits"])
 
     def _limit(self, field: Field) -> Field:
         def put(options: dict[str, Any], value: float | None) -> dict[str, Any]:

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from deadground.analysis.checks.fairness import change_rows
-from deadground.analysis.layout.balance import Balanced, after_moves
+from deadground.analysis.layout.balance import Balanced
+from deadground.analysis.layout.balancing.moves import after_moves
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage, waiting_for
 from deadground.editor.features.checking.pages.fairness import number_columns, states_of
