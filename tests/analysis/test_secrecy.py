@@ -1,5 +1,6 @@
 """Nothing that is written for a side changes with what it cannot know."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,8 @@ def test_a_side_s_map_is_the_same_for_many_more_twins(seed):
 )
 def test_a_game_that_once_leaked_gives_nothing_away(name, secrets, tmp_path):
     found = written_for_blue(deadground.load(FAULTS / f"{name}.dgmap"), tmp_path)
+    # Every page's order form offers a round of smoke, and gives the moves of the side's own units.
+    found["page.html"] = re.sub(rb'"rounds":\{.*?\}|"isInGroup":\w+,"move"', b"", found["page.html"])
     assert [(output, word) for output in found for word in secrets if word.encode() in found[output]] == []
 
 

@@ -120,6 +120,10 @@ def test_a_unit_snaps_half_its_radius_short_of_a_crest_and_says_so(editor):
     hill = {"kind": "contour", "level": 2, "points": box(200, 200, 1000, 1800)}
     editor.open(terrain=[hill], units=[TANK | {"radius": 20}])
     editor.drag((500, 1000), (800, 1000), (980, 1000))
+    assert editor.board.unit("tank").at == (980.1, 1000), "it may only touch a cliff"
+    foot = {"kind": "contour", "level": 1, "points": box(100, 100, 1200, 1900)}
+    editor.open(terrain=[foot, hill], units=[TANK | {"radius": 20}])
+    editor.drag((500, 1000), (800, 1000), (980, 1000))
     assert editor.board.unit("tank").at == (990, 1000)
     assert editor.bench.panels["Inspector"].summary.text() == "Level 2, at the crest"
     editor.drag((990, 1000), (800, 1000), (1020, 1000))

@@ -44,6 +44,8 @@ _COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `deadground` with these arguments, and return its exit status."""
+    # Our matrices are small, and idle BLAS threads spin on the cores that the window and its workers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Garbage collection finds little, and would take a fifth of a short run.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)

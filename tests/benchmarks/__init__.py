@@ -1,0 +1,4 @@
+import os
+
+# As the command sets it.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
