@@ -1,20 +1,15 @@
 """Drag frames on a board of 60 x 40 hexes, against the map that it is painted from. Prints a table."""
 
 import math
-import os
-import tempfile
 
 import numpy as np
 import shapely
-from PySide6.QtWidgets import QApplication
 
-from deadground.editor.application import prepare, start
 from deadground.model.geometry import as_ring
 from tests.benchmarks.make_map import make_map
+from tests.benchmarks.running import in_window
 from tests.benchmarks.timing import ms, observers_of
-from tests.benchmarks.window import Stopwatch, Waiter
 from tests.boards import make_board
-from tests.editor.driver import Driver
 
 STEPS = 12
 # About as many pixels as a frame of the other drags moves.
@@ -55,13 +50,7 @@ def drag(watch, unit, stride):
     return times
 
 
-def main():
-    prepare(QApplication([]))
-    bench = start(None)
-    bench.showNormal()
-    bench.resize(1600, 1000)
-    editor = Driver(Waiter(), bench)
-    watch = Stopwatch(editor)
+def main(editor, watch):
     table = make_board(**make_map("table"))
     hexes = in_hexes(table)
     plain = []
@@ -79,11 +68,7 @@ def main():
     print("| Drag frame | Median | Mean | Mean against `combined` |\n|---|--:|--:|--:|")
     for name, times in rows.items():
         print(f"| {name} | {ms(times)} | {ms([np.mean(times)])} | {np.mean(times) / np.mean(plain):.2f} |")
-    bench.close_guards.clear()
-    bench.close()
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["DEADGROUND_HOME"] = home
-        main()
+    in_window(main)

@@ -1,19 +1,13 @@
 """Drag frames with ten lights at night, against the same map by day. Prints a table."""
 
-import os
-import tempfile
-
 import numpy as np
-from PySide6.QtWidgets import QApplication
 
-from deadground.editor.application import prepare, start
 from deadground.model.edits.rounds import round_at
 from deadground.model.forces.units import Searchlight
 from tests.benchmarks.make_map import make_map
+from tests.benchmarks.running import in_window
 from tests.benchmarks.timing import ms, observers_of
-from tests.benchmarks.window import Stopwatch, Waiter
 from tests.boards import make_board
-from tests.editor.driver import Driver
 
 STEPS = 12
 
@@ -26,13 +20,7 @@ def at_night(board):
     return board.replacing(bearers).checked(conditions={"time": "01:00", "moon": "none"})
 
 
-def main():
-    prepare(QApplication([]))
-    bench = start(None)
-    bench.showNormal()
-    bench.resize(1600, 1000)
-    editor = Driver(Waiter(), bench)
-    watch = Stopwatch(editor)
+def main(editor, watch):
     day = make_board(**make_map("table"))
     night = at_night(day)
     by_day = []
@@ -54,11 +42,7 @@ def main():
     print("| Measure | Median | Against day |\n|---|--:|--:|")
     for name, times in rows.items():
         print(f"| {name} | {ms(times)} | {np.median(times) / np.median(by_day):.2f} |")
-    bench.close_guards.clear()
-    bench.close()
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["DEADGROUND_HOME"] = home
-        main()
+    in_window(main)

@@ -1,28 +1,16 @@
 """Drag frames under `spotting`, against the same map under `combined`. Prints a table."""
 
-import os
-import tempfile
-
 import numpy as np
-from PySide6.QtWidgets import QApplication
 
-from deadground.editor.application import prepare, start
 from tests.benchmarks.make_map import make_map
+from tests.benchmarks.running import in_window
 from tests.benchmarks.timing import ms, observers_of
-from tests.benchmarks.window import Stopwatch, Waiter
 from tests.boards import make_board
-from tests.editor.driver import Driver
 
 STEPS = 12
 
 
-def main():
-    prepare(QApplication([]))
-    bench = start(None)
-    bench.showNormal()
-    bench.resize(1600, 1000)
-    editor = Driver(Waiter(), bench)
-    watch = Stopwatch(editor)
+def main(editor, watch):
     board = make_board(**make_map("table"))
     frames = {"combined": [], "spotting": []}
     # Turn and turn about, since a shared machine's speed drifts.
@@ -34,11 +22,7 @@ def main():
     print("| Drag frame | Median | Against `combined` |\n|---|--:|--:|")
     for rules, times in frames.items():
         print(f"| `{rules}` | {ms(times)} | {np.median(times) / np.median(frames['combined']):.2f} |")
-    bench.close_guards.clear()
-    bench.close()
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["DEADGROUND_HOME"] = home
-        main()
+    in_window(main)
