@@ -34,11 +34,11 @@ def gate(monkeypatch):
     layers = terrain.terrain_layers
     gate.painters = set()
 
-    def held(*arguments):
+    def held(*arguments, **options):
         gate.painters.add(threading.current_thread())
         if threading.current_thread() is not threading.main_thread():
             gate.wait(30)
-        return layers(*arguments)
+        return layers(*arguments, **options)
 
     monkeypatch.setattr(terrain, "terrain_layers", held)
     yield gate

@@ -48,11 +48,11 @@ def test_a_platoon_s_contacts_are_counted_by_platoon_and_a_row_opens_the_nearest
     assert battle.view.options.ruler == ("a2", "b2")
 
 
-def test_one_model_s_contacts_are_listed_model_by_model(battle):
+def test_one_model_s_contacts_are_listed_squad_by_squad(battle):
     battle.click((500, 800))
     battle.click((500, 1000))
     outward, _ = listed(battle).values()
-    assert [row[:2] for row in outward] == [["b2", "Seen"], ["b1", "Seen"], ["b3", "Heard"]]
+    assert [row[:2] for row in outward] == [["Baker", "2 of 3"]]
 
 
 def test_a_side_gets_the_models_that_it_sees_but_not_their_group_and_the_sound_of_the_rest_once(battle):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, SerializerFunctionWrapHandler, field_serializer, field_validator
 
 from deadground.errors import MapError, located
 from deadground.limits import MAX_PIECES, MAX_ROLL, MAX_UNITS, MAX_VIA
@@ -71,6 +71,14 @@ class Turn(Record):
             fields = {renamed.get(key, key): given for key, given in fields.items()}
             checked[name] = {field: values.get(field, given) for field, given in fields.items()}
         return checked
+
+    @field_serializer("moves", mode="wrap")
+    def _moves_with_records(self, moves: dict[str, Fields], write: SerializerFunctionWrapHandler) -> Any:
+        """A record's schema is built when it is first used, which pydantic 2.10 does not do from here."""
+        for kind in {type(value) for fields in moves.values() for value in fields.values()}:
+            if issubclass(kind, Record):
+                kind.model_rebuild()
+        return write(moves)
 
     @property
     def added(self) -> tuple[Piece | Unit, ...]:
