@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, SerializerFunctionWrapHandler, field_serializer, field_validator
+from pydantic import AfterValidator, Field, SerializerFunctionWrapHandler, field_validator, model_serializer
 
 from deadground.errors import MapError, located
 from deadground.limits import MAX_PIECES, MAX_ROLL, MAX_UNITS, MAX_VIA
@@ -72,13 +72,13 @@ class Turn(Record):
             checked[name] = {field: values.get(field, given) for field, given in fields.items()}
         return checked
 
-    @field_serializer("moves", mode="wrap")
-    def _moves_with_records(self, moves: dict[str, Fields], write: SerializerFunctionWrapHandler) -> Any:
+    @model_serializer(mode="wrap")
+    def _with_records_built(self, write: SerializerFunctionWrapHandler) -> Any:
         """A record's schema is built when it is first used, which pydantic 2.10 does not do from here."""
-        for kind in {type(value) for fields in moves.values() for value in fields.values()}:
+        for kind in {type(value) for fields in self.moves.values() for value in fields.values()}:
             if issubclass(kind, Record):
                 kind.model_rebuild()
-        return write(moves)
+        return write(self)
 
     @property
     def added(self) -> tuple[Piece | Unit, ...]:
