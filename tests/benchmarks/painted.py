@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 import deadground
@@ -62,7 +63,13 @@ def until_sharp(editor):
     tiles.forget()
     started = time.perf_counter()
     editor.canvas.viewport().repaint()
-    Waiter().waitUntil(lambda: is_at_rest(editor.bench))
+    # The window idles between tiles, as in use. Busy waiting would take Python's lock from the worker.
+    loop = QEventLoop()
+    timer = QTimer(interval=10)
+    timer.timeout.connect(lambda: is_busy(editor.bench) or not is_at_rest(editor.bench) or loop.quit())
+    timer.start()
+    loop.exec()
+    timer.stop()
     return time.perf_counter() - started
 
 
