@@ -73,3 +73,8 @@ def test_grouped_units_keep_their_names(names, make_up):
         for n, name in enumerate(names)
     ]
     assert formations_of(make_board(units=units), "blue")[0].make_up == make_up
+
+
+def test_a_square_table_with_little_to_say_shares_the_briefing_s_page(qapp):
+    board = make_board(sides=[{"id": "blue"}])
+    assert pdf_sizes(pdf_of(pack_pages(board, "blue", PAPERS["a4"]))) == [(595, 842)]

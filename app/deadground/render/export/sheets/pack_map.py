@@ -32,12 +32,22 @@ _MOST_DIMENSIONED = 2
 # Where across a zone a dimension may run, as a share of it. The middle is left for the zone's name.
 _TRACKS = (0.12, 0.88, 0.25, 0.75, 0.4, 0.03, 0.97)
 _EDGES = ("left", "top", "right", "bottom")
+# A table that is no wider than this, for its depth, is as large on an upright page.
+_NEARLY_SQUARE = 1.15
+# In points: the room for the legend, and the gap after the text.
+_UNDER_MAP = 100
+_ABOVE_MAP = 10
 
 
 def write_map(flow: Flow, staged: StagedFigure, reserves: Sequence[Formation], paper: Millimetres) -> None:
-    """The page is turned whichever way makes the map larger."""
+    """On a page of its own, turned to suit it, unless it can be as wide on what is left of this one."""
     board = staged.board
-    flow.turn(paper=paper[::-1] if board.size[0] > board.size[1] else paper)
+    shape = board.size[0] / board.size[1]
+    if shape > _NEARLY_SQUARE:
+        flow.turn(paper=paper[::-1])
+    else:
+        flow.need(flow.width / shape + _UNDER_MAP)
+        flow.top += _ABOVE_MAP
     notes = [*_dimensions(board), *_arrows(staged, reserves)]
     staged = replace(with_foot_grid(staged), annotations=[*staged.annotations, *notes])
     room = flow.width * POINT_MM, flow.room * POINT_MM - 0.1
