@@ -153,6 +153,9 @@ const map = (() => {
     press = null;
   });
 
+  // Or Chrome takes a quick pan for a fling, and spends the next tap on stopping it.
+  element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+
   element.addEventListener(
     "wheel",
     (event) => {

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 from selenium import webdriver
 from selenium.webdriver.common.by import By
@@ -77,6 +78,15 @@ class Phone:
             fingers("touchMove", share)
         self.command("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         self.browser.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
+
+    def flick(self, start, end):
+        """A stroke of 50 ms, which its time stamps keep quick however busy the machine is."""
+        now = time.time()
+        for step, kind in enumerate(("touchStart", *["touchMove"] * 4, "touchEnd")):
+            x, y = (one + step / 4 * (other - one) for one, other in zip(start, end, strict=True))
+            points = [] if kind == "touchEnd" else [{"x": x, "y": y}]
+            event = {"type": kind, "touchPoints": points, "timestamp": now + step / 100}
+            self.command("Input.dispatchTouchEvent", event)
 
     def tap(self, *places):
         for at in places:

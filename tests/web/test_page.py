@@ -81,6 +81,14 @@ def test_a_finger_pans_and_two_pinch_about_the_ground_between_them(phone):
     assert phone.pixel((500, 400)) == pytest.approx((x, y), abs=1)
 
 
+def test_a_button_works_straight_after_a_flick(phone):
+    x, y = phone.pixel((500, 400))
+    phone.touch(((x - 20, y), (x - 60, y)), ((x + 20, y), (x + 60, y)))
+    phone.flick((x - 100, y), (x + 150, y))
+    phone.press("Show the whole table")
+    assert phone.pixel((500, 400)) == pytest.approx((x, y), abs=1)
+
+
 def test_a_unit_s_view_and_contacts_follow_the_turns(phone):
     def is_lit(at):
         script = "return document.querySelector(document.querySelector('#lit use').getAttribute('href'))"
