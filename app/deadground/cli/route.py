@@ -17,7 +17,7 @@ from deadground.model.places import id_or_point
 from deadground.model.records import Point
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
-from deadground.text.lengths import format_number
+from deadground.text.lengths import format_point
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _place(context: RulesContext, at: Point) -> str:
     if grid := context.grid:
         return grid.name(grid.cell_at(at))
-    return f"({format_number(at[0])}, {format_number(at[1])})"
+    return format_point(at)
 
 
 def _as_json(board: Board, way: Way) -> dict[str, object]:

@@ -13,7 +13,7 @@ from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.edits.rounds import usual_width
 from deadground.model.edits.transforms import centre_of
 from deadground.rules.context import RulesContext
-from deadground.text.lengths import format_number
+from deadground.text.lengths import format_point
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +46,5 @@ def run(arguments: argparse.Namespace) -> int:
     dgmap.save(game, arguments.output)
     print(f"Wrote {arguments.output}\n{screen.in_words(board)}.")
     for step, piece in screen.clouds:
-        x, y = centre_of([piece])
-        print(f"  ({format_number(x)}, {format_number(y)}){f' on turn {step}' if step else ''}")
+        print(f"  {format_point(centre_of([piece]))}{f' on turn {step}' if step else ''}")
     return 0

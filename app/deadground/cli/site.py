@@ -9,7 +9,7 @@ from deadground.errors import located
 from deadground.formats.native import dgmap
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.rules.context import RulesContext
-from deadground.text.lengths import format_number
+from deadground.text.lengths import format_point
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -34,13 +34,6 @@ def run(arguments: argparse.Namespace) -> int:
         [placing] = placings(question, 1, progress)
     dgmap.save(game.replacing(placing.units), arguments.output)
     print(f"Wrote {arguments.output}\n{printable(placing.in_words)}.")
-    rows = [
-        (
-            unit.label,
-            f"({format_number(unit.at[0])}, {format_number(unit.at[1])})",
-            f"facing {unit.facing:g}°",
-        )
-        for unit in placing.units
-    ]
+    rows = [(unit.label, format_point(unit.at), f"facing {unit.facing:g}°") for unit in placing.units]
     print(columns(rows, "  "))
     return 0

@@ -37,6 +37,10 @@ def format_number(value: float, places: int = 1) -> str:
     return text.rstrip("0").rstrip(".") if places else text
 
 
+def format_point(at: tuple[float, float]) -> str:
+    return f"({format_number(at[0])}, {format_number(at[1])})"
+
+
 def counted(amount: float, noun: str) -> str:
     """Such as "1 contour" or "2.5 contours"."""
     number = format_number(amount)

@@ -13,7 +13,7 @@ from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.widths import width_of
 from deadground.rules.context import RulesContext
 from deadground.rules.going.going import going_for, half_width
-from deadground.text.lengths import format_number
+from deadground.text.lengths import format_point
 from deadground.text.words import quoted, suggestion
 
 
@@ -31,7 +31,7 @@ def destination_of(context: RulesContext, to: str | Point, mover: Unit) -> Desti
     """
     board = context.board
     if not isinstance(to, str):
-        return Destination(shapely.Point(to), f"({format_number(to[0])}, {format_number(to[1])})")
+        return Destination(shapely.Point(to), format_point(to))
     if isinstance(piece := board.find(to), Piece):
         shape = (
             piece.shape.buffer(max(width_of(piece) / 2, half_width(mover), 0.01))

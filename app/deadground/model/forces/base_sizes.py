@@ -5,7 +5,7 @@ import re
 
 from deadground.errors import MapError
 from deadground.model.forces.bases import MAX_BASE_POINTS, Base
-from deadground.text.lengths import Scale, format_number
+from deadground.text.lengths import Scale, format_number, format_point
 from deadground.text.numbers import read_number
 from deadground.text.words import choose, quoted
 
@@ -118,4 +118,4 @@ def base_text(base: Base, scale: Scale) -> str:
 
 
 def _corners(base: Base) -> str:
-    return " ".join(f"({format_number(x)}, {format_number(y)})" for x, y in base.points)
+    return " ".join(map(format_point, base.points))
