@@ -155,7 +155,7 @@ def test_a_stand_in_s_shade_loses_its_teeth_and_changes_only_beside_crests():
     assert difference.difference(crests.buffer(4 * tank.radius)).area < 1
 
 
-def test_sound_among_houses_is_one_smooth_line_unless_its_detail_is_asked_for():
+def test_sound_among_houses_is_one_ring_unless_its_detail_is_asked_for():
     places = [towards((1000, 1000), bearing, 100) for bearing in range(0, 360, 30)]
     houses = [{"kind": "building", "points": box(x - 3, y - 3, x + 3, y + 3)} for x, y in places]
     board = make_board(
@@ -169,3 +169,4 @@ def test_sound_among_houses_is_one_smooth_line_unless_its_detail_is_asked_for():
     )
     assert quiet.length == pytest.approx(exact.convex_hull.length, rel=0.01)
     assert exact.length > 1.5 * quiet.length
+    assert quiet.area == pytest.approx(quiet.convex_hull.area)

@@ -2,9 +2,11 @@
 
 from deadground.analysis.overlays.overlay import Shade
 from deadground.model.forces.units import Unit
+from deadground.model.geometry import sector
 from deadground.rules.context import RulesContext
 from deadground.rules.part import Guide
 from deadground.rules.visibility import earshots, rings_heard
+from deadground.sight import Region
 from deadground.text.lengths import counted
 
 
@@ -25,12 +27,16 @@ def _sounds(context: RulesContext, unit: Unit) -> dict[str, Unit]:
 
 
 def sound_shades(context: RulesContext, unit: Unit, *, draft: bool, in_detail: bool) -> list[Shade]:
-    """One smooth line for its present sound or, `in_detail`, the exact outline of each."""
+    """One ring, as far as its sound carries in the open or, `in_detail`, the exact outline of each sound."""
     sounds = dict(list(_sounds(context, unit).items())[: None if in_detail else 1])
     if not sounds or not context.sound:
         return []
     sources = list(sounds.values())
-    regions = earshots(context, sources, draft=draft, smooth=not in_detail)
+    # A range in cells is no circle.
+    if in_detail or context.grid:
+        regions = earshots(context, sources, draft=draft)
+    else:
+        regions = [Region.of(sector(unit.at, 0, 180, context.sound.carry(sources[0])))]
     show = context.scale.show
     return [
         Shade(

@@ -13,35 +13,17 @@ from deadground.rules.part import Guide
 from deadground.rules.terrain_index import ON_SOUND
 from deadground.rules.visibility.fans import draft_rays
 from deadground.rules.visibility.judging import exact_lines
-from deadground.sight import NOWHERE, Rays, Region, Strips, cast, region_of_cells, sweep, to_table_edge, trace
+from deadground.sight import NOWHERE, Rays, Region, Strips, cast, region_of_cells, sweep, trace
 
 # Sound is only a line, which needs fewer rays than shaded ground.
 _DRAFT_RAYS = 270
-_BEARINGS = 360
-_ANGLES = np.linspace(-np.pi, np.pi, _BEARINGS, endpoint=False)
-# The widest notch that is smoothed away, in bearings.
-_NOTCH = 7
-# For each bearing, those within that of it, and their weights in rounding a corner.
-_AROUND = (np.arange(_BEARINGS)[:, None] + np.arange(-_NOTCH, _NOTCH + 1)) % _BEARINGS
-_ROUNDING = np.pad([1, 2, 3, 2, 1], _NOTCH - 2) / 9
 
 
-def earshots(
-    context: RulesContext, sources: Sequence[Unit], *, draft: bool = False, smooth: bool = False
-) -> list[Region]:
-    """Where a listener who is not entrenched hears each source. They all stand in one place.
-
-    A `smooth` outline is without the narrow notch that every house and hedge cuts.
-    """
+def earshots(context: RulesContext, sources: Sequence[Unit], *, draft: bool = False) -> list[Region]:
+    """Where a listener who is not entrenched hears each source. They all stand in one place."""
     if context.grid:
         return [_heard_in_cells(context, source) for source in context.standing(sources)]
-    heard = _heard_strips(context, sources, draft=draft)
-    if smooth and (sound := context.sound):
-        heard = [
-            _smoothed(strips, source, context.board.size, sound.carry(source))
-            for strips, source in zip(heard, sources, strict=True)
-        ]
-    return trace(heard, sources[0].at)
+    return trace(_heard_strips(context, sources, draft=draft), sources[0].at)
 
 
 def rings_heard(context: RulesContext, source: Unit) -> list[Guide]:
@@ -62,16 +44,6 @@ def _heard_in_cells(context: RulesContext, source: Unit) -> Region:
             lines.profile.rays.reach, lines.profile.last
         )
     return region_of_cells(grid, is_heard)
-
-
-def _smoothed(heard: Strips, unit: Unit, size: tuple[float, float], carry: float) -> Strips:
-    """The usual reach on each bearing."""
-    reach = heard.farthest()
-    # Sound that reaches the table's edge is drawn running off it, so that no line cuts a corner.
-    reach[reach >= to_table_edge(unit.at, size, heard.angle) - 1e-3] = carry
-    reach = np.interp(_ANGLES, heard.angle, reach, period=2 * np.pi)
-    median = np.sort(reach[_AROUND], axis=1)[:, _NOTCH]
-    return Strips(_ANGLES, np.arange(_BEARINGS), np.zeros(_BEARINGS), median[_AROUND] @ _ROUNDING)
 
 
 def _bearing_on_sound(context: RulesContext) -> Effect:

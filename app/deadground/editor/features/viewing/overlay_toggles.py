@@ -24,9 +24,9 @@ class _Toggle(NamedTuple):
 _TOGGLES: dict[Layer, _Toggle] = {
     "vision": _Toggle("Vision arc", "Shades what is out of arc or out of range"),
     "dead-ground": _Toggle("Dead ground", "Shades what the terrain hides"),
-    "sound": _Toggle("Sound range", "How far the unit is heard", "sound"),
+    "sound": _Toggle("Sound range", "How far the unit is heard in the open", "sound"),
     "sound-rings": _Toggle(
-        "Sound in detail", "Each volume, and the bearings of what is heard", "sound", is_folded=True
+        "Sound in detail", "What muffles it, and the bearings of what it hears", "sound", is_folded=True
     ),
     "firing-arc": _Toggle("Firing arcs", "The arcs of its orders and its turret"),
     "reveal": _Toggle("Reveal distance", "How near an enemy must come to find it", "hiding", is_folded=True),
