@@ -15,7 +15,7 @@ def test_a_designer_picks_the_attacker_sees_an_approach_and_requires_it(editor):
     click_text(panel, "Attack and defence", "Goal on foot")
     [way] = panel.checker.picture.overlay.routes.values()
     assert way.turns == 5
-    menu = panel.pages.chosen.require.menu()
+    menu = panel.page.require.menu()
     menu.aboutToShow.emit()
     menu.actions()[0].trigger()
     assert standing(editor) == "0 of 1 requirement met"

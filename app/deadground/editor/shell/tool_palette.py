@@ -31,13 +31,13 @@ class _ToolGroup:
 
 
 class ToolPalette(QScrollArea):
-    """Groups of tiles come first, then groups of rows, each in the order in which they were first named."""
+    """Groups of tiles and choices come before groups of rows, each in the order of their first naming."""
 
     def __init__(self, modes: ModeSwitch) -> None:
         super().__init__(widgetResizable=True)
         self._modes = modes
         self._groups: dict[str, _ToolGroup] = {}
-        self._tile_groups = 0
+        self._leading_groups = 0
         self._folded: set[str] = set()
         self._idle: set[QToolButton] = set()
         self.setAccessibleName("Tools")
@@ -68,9 +68,17 @@ class ToolPalette(QScrollArea):
 
     def add_row(self, action: QAction, group: str, modes: tuple[Mode, ...]) -> QToolButton:
         """A command or a toggle on a row of its own."""
-        name = bare_name(action.text())
+        return self._add_line(action, bare_name(action.text()), "row", group, modes)
+
+    def add_choice(self, action: QAction, name: str, group: str, modes: tuple[Mode, ...]) -> QToolButton:
+        """A row that is lit while it is the one chosen."""
+        return self._add_line(action, name, "choice", group, modes)
+
+    def _add_line(
+        self, action: QAction, name: str, role: str, group: str, modes: tuple[Mode, ...]
+    ) -> QToolButton:
         button = action_button(action, name, f" {name}")
-        button.setProperty("role", "row")
+        button.setProperty("role", role)
         button.setIconSize(QSize(22, 18))
         button.setFixedHeight(_ROW_HEIGHT)
         return self._add(button, group, modes)
@@ -99,7 +107,7 @@ class ToolPalette(QScrollArea):
         button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         if title not in self._groups:
             box = QWidget()
-            is_tiled = button.property("role") == "tile"
+            leads = button.property("role") != "row"
             grid = QGridLayout(box)
             grid.setContentsMargins(0, 0, 0, 0)
             grid.setSpacing(0)
@@ -112,8 +120,8 @@ class ToolPalette(QScrollArea):
             elif title:
                 grid.addWidget(label := caption(title), 0, 0, 1, _COLUMNS)
                 label.setContentsMargins(5, 2, 0, 1)
-            self._column.insertWidget(self._tile_groups if is_tiled else len(self._groups), box)
-            self._tile_groups += is_tiled
+            self._column.insertWidget(self._leading_groups if leads else len(self._groups), box)
+            self._leading_groups += leads
             self._groups[title] = _ToolGroup(box, grid, fold=fold)
         group = self._groups[title]
         button.setParent(group.box)

@@ -13,8 +13,15 @@ def install(bench: Workbench) -> None:
     panel = CheckPanel(bench)
     bench.add_panel(panel)
     for title, topic in TOPICS.items():
-        run = partial(panel.open_at, title)
-        bench.add_command(Command("Check", topic.command or title, run, icon=topic.icon, tip=topic.tip))
+        command = Command(
+            "Check",
+            topic.command or title,
+            partial(panel.open_at, title),
+            icon=topic.icon,
+            tip=topic.tip,
+            checked=partial(panel.is_open_at, title),
+        )
+        bench.tool_palette.add_choice(bench.add_command(command), title, "Checks", panel.modes)
     export = partial(Command, "Check", group=3, for_referee=True)
     bench.add_commands(
         Command(

@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 
-from deadground.editor.features.checking.topics import PANEL_TITLE, ROW_HEIGHT, TOPICS
+from deadground.editor.features.checking.topics import PANEL_TITLE
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 
 if TYPE_CHECKING:
     from deadground.editor.features.checking.checker import Checker
+    from deadground.editor.features.checking.pages.base import CheckPage
     from deadground.editor.features.checking.pages.stack import CheckPages
 
 
 # In pixels: a short window needs its room for the map.
 _SHORT_HEIGHT = 165
+_HEIGHT = 220
 
 
 class CheckPanel(Panel):
@@ -26,6 +28,7 @@ class CheckPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._has_opened = False
+        self._topic = "Findings"
         self._note_requirements()
         self.document.replaced.connect(self._note_requirements)
         bench.canvas.viewport().installEventFilter(self)
@@ -78,27 +81,35 @@ class CheckPanel(Panel):
     def pages(self) -> "CheckPages":
         from deadground.editor.features.checking.pages.stack import CheckPages
 
-        pages = CheckPages(self.checker)
-        pages.index.currentRowChanged.connect(lambda: self.set_on_top(self.is_on_top))
+        pages = CheckPages(self.checker, self.open_at)
         self.column.addWidget(pages)
         return pages
 
     def sizeHint(self) -> QSize:
-        return QSize(800, _SHORT_HEIGHT if self.bench.is_short else len(TOPICS) * ROW_HEIGHT + 36)
+        return QSize(800, _SHORT_HEIGHT if self.bench.is_short else _HEIGHT)
+
+    @property
+    def page(self) -> "CheckPage":
+        return self.pages.by_title[self._topic]
+
+    def is_open_at(self, title: str) -> bool:
+        return self.is_on_top and title == self._topic
 
     def open_at(self, title: str) -> None:
-        self.pages.choose(title)
+        self._topic = title
         self.bench.show_panel(self.title)
+        self.set_on_top(self.is_on_top)
         self.checker.retry()
 
     def set_on_top(self, is_on_top: bool) -> None:
         self._has_opened |= is_on_top
         if self._has_opened:
-            answer = self.pages.chosen.answer
+            answer = self.page.answer
             super().set_on_top(is_on_top)
-            if not (is_on_top and self.pages.index.currentItem().text() == "Fairness"):
+            if not self.is_open_at("Fairness"):
                 self.checker.shade(None)
             self.checker.show(answer if is_on_top else None)
+            self.bench.menus.refresh()
 
     def refresh(self) -> None:
-        self.pages.refresh()
+        self.pages.display(self.page)

@@ -1,9 +1,8 @@
-"""The pages of the check's panel, as the menu and the panel's own list name them."""
+"""The pages of the check's panel, as the menu and the palette name them."""
 
 from typing import NamedTuple
 
 PANEL_TITLE = "Scenario check"
-ROW_HEIGHT = 23
 
 
 class Topic(NamedTuple):
