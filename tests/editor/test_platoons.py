@@ -32,7 +32,7 @@ def listed(editor):
     tree = named(editor.panel("Contacts"), "Contacts list")
     editor.settle()
     return {
-        top.text(0): [[top.child(row).text(column) for column in range(4)] for row in range(top.childCount())]
+        top.text(0): [[top.child(row).text(column) for column in range(3)] for row in range(top.childCount())]
         for top in map(tree.topLevelItem, range(tree.topLevelItemCount()))
     }
 
@@ -40,8 +40,8 @@ def listed(editor):
 def test_a_platoon_s_contacts_are_counted_by_platoon_and_a_row_opens_the_nearest_pair(battle):
     battle.click((500, 800))
     assert listed(battle) == {
-        "Able looking out: 1 in sight": [["Baker", "2 of 3", "800 m", "Open"]],
-        "Looking at Able: 1 in sight": [["Baker", "2 of 2", "800 m", "Open"]],
+        "Able looking out: 1 in sight": [["Baker", "2 of 3", "800 m"]],
+        "Looking at Able: 1 in sight": [["Baker", "2 of 2", "800 m"]],
     }
     tree = named(battle.bench, "Contacts list")
     QTest.mouseClick(tree.viewport(), LEFT, pos=tree.visualItemRect(tree.topLevelItem(0).child(0)).center())

@@ -11,4 +11,4 @@ def rows(tree):
 
 
 def texts(row):
-    return [row.text(column) for column in range(4)]
+    return [row.text(column) for column in range(3)]

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtTest import QTest
 
+from tests.boards import box
 from tests.editor.driver import CTRL, LEFT, named
 from tests.editor.planning.scene import EAST, WALL, WEST, rows, texts
 
@@ -15,12 +16,23 @@ def test_contacts_lists_both_directions_and_a_click_opens_the_ruler(editor):
     editor.settle()
     outward, inward = rows(tree).values()
     assert [texts(row) for row in outward] == [
-        ["truck", "Seen", "600 m", "Open"],
-        ["east", "Heard", "1000 m", ""],
+        ["truck", "Seen", "600 m"],
+        ["east", "Heard", "1000 m"],
     ]
     assert [texts(row)[:2] for row in inward] == [["truck", "Hidden"], ["east", "Hidden"]]
     QTest.mouseClick(tree.viewport(), LEFT, pos=tree.visualItemRect(inward[0]).center())
     assert editor.bench.panels["Sight line"].section().verdict.reason == "arc"
+
+
+def test_contacts_says_who_is_in_cover_and_wraps_a_long_name(editor):
+    wood = {"kind": "woods", "points": box(1495, 900, 1700, 1100)}
+    editor.open(terrain=[wood], units=[WEST, EAST | {"name": "Second platoon of the Guards rifle company"}])
+    editor.click(WEST["at"])
+    tree = named(editor.panel("Contacts"), "Contacts list")
+    editor.settle()
+    (row,), _ = rows(tree).values()
+    assert texts(row)[1:] == ["In cover", "1000 m"]
+    assert tree.visualItemRect(row).height() >= 2 * tree.fontMetrics().height()
 
 
 def test_a_route_shows_which_stretches_are_exposed_to_whom_and_for_how_far(editor):

@@ -22,7 +22,7 @@ def test_the_ruler_explains_the_published_example_and_draws_its_profile(editor):
     editor.drag((100, 1000), (500, 900), (845, 1000))
     panel = editor.bench.panels["Sight line"]
     assert panel.isVisible()
-    assert panel.heading.text() == "No. The barn hides east, which is 295 metres behind it."
+    assert panel.heading.text() == "No. The barn hides east."
     assert panel.summary.text() == 'West to east: 745 m (14.9"), bearing 90°'
     assert not panel.steps.isVisible()
     push(panel, "Why")
@@ -40,7 +40,7 @@ def test_the_ruler_explains_the_published_example_and_draws_its_profile(editor):
     assert line.verdict.blocked_at == pytest.approx(447)
     assert line.unseen[-1] == (pytest.approx(450), pytest.approx(745), "blocked")
     picture = named(panel, "Side profile").grab().toImage()
-    assert len({picture.pixel(x, picture.height() - 50) for x in range(picture.width())}) > 3
+    assert len({picture.pixel(x, picture.height() // 2) for x in range(picture.width())}) > 3
     push(panel, "Swap ends")
     assert panel.summary.text().startswith("East to west")
 

@@ -39,7 +39,7 @@ class TerrainTool(OutlineTool):
         self.type = terrain_type
         self.kind = terrain_type.kind
         self.is_area = not terrain_type.is_line
-        self.name = "Hill" if terrain_type.is_contour else terrain_type.name
+        self.name = terrain_type.name
         self.key = terrain_type.key
         self.group = terrain_type.group
         self.label = self.name.removesuffix(" area") if len(self.name) > _LONGEST_LABEL else self.name

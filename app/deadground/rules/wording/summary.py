@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from deadground.limits import TOLERANCE
 from deadground.rules.facts.measure import range_scale
 from deadground.rules.part import JudgedLine, Part
 from deadground.rules.parts.bases import AnyPartEnds, BaseMeasure
@@ -65,16 +64,9 @@ def in_brief(sight: JudgedLine) -> str:
 def _hidden(sight: JudgedLine) -> str:
     observer, target = subjects(sight)
     board = sight.lines.board
-    aloud = board.scale.aloud
     reason = sight.failed[0]
     if reason == "blocked" and (block := sight.blocker):
-        name = blocker_name(board, block.piece)
-        hides = subject(capital(name))("hides")
-        if (depth := sight.length - block.end) > TOLERANCE and not aloud(depth).startswith("0 "):
-            return (
-                f"{hides} {target.name}, which {target.verb('is')} {aloud(depth)} behind {subject(name).them}"
-            )
-        return f"{hides} {target.name}"
+        return f"{subject(capital(blocker_name(board, block.piece)))('hides')} {target.name}"
     aloud = range_scale(board, sight.lines.parameters).aloud
     if reason == "foliage" and "hindrance" in sight.fields:
         hindrance = format_number(sight.fields["hindrance"], 2)

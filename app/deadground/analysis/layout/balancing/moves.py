@@ -54,7 +54,7 @@ class TerrainMove:
                 f"turned {abs(self.degrees):g}° {'clockwise' if self.degrees > 0 else 'anticlockwise'}"
             )
         main = self.assembly.main
-        name = main.name or f"{'Hill' if main.is_contour else main.type.name} ({main.id})"
+        name = main.name or f"{main.type.name} ({main.id})"
         return f"{name}{f', with {others} more' if others else ''}: {', '.join(steps)}"
 
 

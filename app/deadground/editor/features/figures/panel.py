@@ -12,7 +12,7 @@ from deadground.editor.features.figures.last_export import LastExport
 from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.layouts import fill
-from deadground.editor.widgets.messages import ErrorLabel, plain_label
+from deadground.editor.widgets.messages import ErrorLabel, heading, plain_label
 from deadground.errors import MapError
 from deadground.model.diagrams.figures import MAX_FIGURES, Figure
 from deadground.model.geometry import Bounds
@@ -65,7 +65,7 @@ class FiguresPanel(Panel):
             button.setToolTip(tip)
             button.clicked.connect(lambda _=False, run=run: self._attempt(run))
             grid.addWidget(button, *divmod(grid.count(), _COLUMNS))
-        fill(self.column, self._empty, self.list, self.error_label, grid)
+        fill(self.column, heading("Figures kept in the map"), self._empty, self.list, self.error_label, grid)
 
     def refresh(self) -> None:
         names = [figure.name for figure in self.document.committed.figures]

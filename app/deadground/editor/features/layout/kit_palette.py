@@ -124,7 +124,7 @@ class KitPalette(QWidget):
         board = self._bench.document.committed
         pieces = self._bench.view.selected_terrain
         main = max(pieces, key=lambda piece: piece.shape.area)
-        name = main.name or ("Hill" if main.is_contour else main.type.name)
+        name = main.name or main.type.name
         self._commit("Add to kit", with_entry(own_kit(board), board, pieces, name))
         self.list.setCurrentRow(self.list.count() - 1)
 

@@ -9,9 +9,10 @@ from deadground.analysis.matrix import Pair
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.rules.context import RulesContext
-from deadground.text.words import spoken
+from deadground.text.words import capital
 
 _ORDER = ("seen", "heard", "hidden")
+_COVER = {"open": "", "cover": "in cover"}
 
 
 class ContactRow(NamedTuple):
@@ -90,9 +91,11 @@ def _row(board: Board, pairs: list[Pair], end: str) -> ContactRow:
     best = pairs[0]
     targets = {pair.target.id for pair in pairs}
     seen = {pair.target.id for pair in pairs if pair.verdict.seen}
-    words = f"On {best.verdict.spot_needs}+" if best.verdict.spot_needs else spoken(contact_of(best.verdict))
-    return ContactRow(
-        _name_of(board, [getattr(pair, end) for pair in pairs]),
-        f"{len(seen)} of {len(targets)}" if seen and len(targets) > 1 else words,
-        best,
-    )
+    verdict = best.verdict
+    if seen and len(targets) > 1:
+        odds = f"{len(seen)} of {len(targets)}"
+    else:
+        odds = f"on {verdict.spot_needs}+" if verdict.spot_needs else ""
+    cover = _COVER.get(verdict.cover, verdict.cover) if verdict.seen and verdict.cover else ""
+    words = ", ".join(filter(None, (odds, cover))) or contact_of(verdict)
+    return ContactRow(_name_of(board, [getattr(pair, end) for pair in pairs]), capital(words), best)

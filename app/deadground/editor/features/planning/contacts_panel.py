@@ -27,7 +27,7 @@ from deadground.text.words import capital
 
 
 class _SentenceDelegate(QStyledItemDelegate):
-    """Wraps the rows that run across all the columns, so that none is cut off."""
+    """Wraps names, and the rows that run across all the columns, so that none is cut off."""
 
     def __init__(self, tree: QTreeWidget) -> None:
         super().__init__(tree)
@@ -37,13 +37,16 @@ class _SentenceDelegate(QStyledItemDelegate):
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         super().initStyleOption(option, index)
-        if self._tree.isFirstColumnSpanned(index.row(), index.parent()):
+        if index.column() == 0:
             option.features |= QStyleOptionViewItem.ViewItemFeature.WrapText
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        if self._tree.isFirstColumnSpanned(index.row(), index.parent()):
+        tree = self._tree
+        if index.column() == 0:
+            is_spanned = tree.isFirstColumnSpanned(index.row(), index.parent())
+            width = tree.viewport().width() if is_spanned else tree.columnWidth(0)
             option = QStyleOptionViewItem(option)
-            option.rect = QRect(0, 0, self._tree.viewport().width() - self._tree.indentation(), 1000)
+            option.rect = QRect(0, 0, width - tree.indentation(), 1000)
         return super().sizeHint(option, index)
 
 
@@ -64,7 +67,8 @@ class ContactsPanel(Panel):
         self.tree.setIndentation(8)
         self.tree.setAccessibleName("Contacts list")
         self.tree.setItemDelegate(_SentenceDelegate(self.tree))
-        self.tree.setHeaderLabels(["Unit", "Contact", "Range", "Cover"])
+        self.tree.setHeaderLabels(["Unit", "Contact", "Range"])
+        self.tree.setHeaderHidden(True)
         header = self.tree.header()
         header.sectionResized.connect(self.tree.scheduleDelayedItemsLayout)
         header.setStretchLastSection(False)
@@ -148,13 +152,12 @@ class ContactsPanel(Panel):
 
     def _add_contacts(self, title: str, rows: list[ContactRow]) -> None:
         contacts = [contact_of(row.pair.verdict) for row in rows]
-        heard = f", {contacts.count('heard')} heard only" if "heard" in contacts else ""
+        heard = f", {contacts.count('heard')} heard" if "heard" in contacts else ""
         group = self._add_group(f"{title}: {contacts.count('seen')} in sight{heard}")
         for (name, words, pair), contact in zip(rows, contacts, strict=True):
             verdict = pair.verdict
             distance = self.document.context.scale.roughly(verdict.distance)
-            cover = capital(verdict.cover or "") if verdict.seen else ""
-            texts = [name, words, distance, cover]
+            texts = [name, words, distance]
             tip = f"{capital(pair.observer.label)} to {pair.target.label}\n{headline(verdict)}"
             row = self._add_row(group, texts, (pair.observer.id, pair.target.id), tip)
             if contact == "hidden":

@@ -9,7 +9,7 @@ from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
 
 _PANEL_WIDTH = 268
-_HEIGHTS = (560, 340)
+_HEIGHTS = (590, 310)
 _USUAL_SIZE = (1600, 1000)
 _TITLE_BAR = 40
 # A layout that was saved under another number is ignored.

@@ -42,6 +42,8 @@ class LayersPanel(Panel):
         self._grid.setSpacing(0)
         for column in (0, 2):
             self._grid.setColumnStretch(column, 1)
+        # A gap, so that a lock is plainly its own layer's.
+        self._grid.setColumnMinimumWidth(1, 40)
         self._add_section("Round the map", [[self._shown(*layer)] for layer in self._extras.items()])
         self._add_section(
             "Units and terrain", [[self._shown(*layer), self._lock(*layer)] for layer in self._names.items()]
