@@ -106,7 +106,7 @@ class Files(QObject):
         self._watcher.fileChanged.connect(lambda: self._settle.start())
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         self._document.replaced.connect(self._watch)
-        self._reading = Derived[Board](self)
+        self._reading = Derived[Board](self, outlives_view=True)
         bench.task_bar.watch(self._reading)
         self._on_read: Callable[[], None] = lambda: None
         self._reading.arrived.connect(self._interrupt)

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLabel, QLineEdit, QPlainTextEdit
 
 import deadground
+from deadground.editor.background.derived import Derived
 from deadground.editor.features.figures.export_job import ExportJob, Output
 from deadground.render.export.staging import stage
 from tests.editor.driver import CTRL, LEFT, enter_file, is_at_rest, named, pick, push
@@ -42,6 +43,17 @@ def test_a_player_sees_a_move_only_once_it_is_released_and_follows_the_referee_b
     assert shown(editor, window)[1]["contact-1"] == pytest.approx((700, 1300), abs=6)
     editor.keys(",")
     assert shown(editor, window) == start
+
+
+def test_a_feature_s_answers_are_forgotten_for_another_viewer_or_map_without_its_asking(editor):
+    editor.open(game())
+    known, under_way = (Derived(editor.bench.panels["Contacts"]) for _ in range(2))
+    for switch in (lambda: pick(editor.bench, "View as", "Blue"), lambda: editor.open(game())):
+        known.put("key", "a secret")
+        under_way.ask("key", lambda _: "a secret")
+        switch()
+        editor.settle()
+        assert (known.latest, under_way.latest) == (None, None)
 
 
 def test_nothing_in_a_player_s_window_edits_or_changes_side_and_it_closes_with_its_map(editor):

@@ -50,6 +50,7 @@ class Derived(QObject, Generic[Value]):
 
     `value` is None until the answer for that very key has come, so nothing pending can pass for an answer.
     The function runs on a thread of its own. It must touch no widget, and read only immutable values.
+    It is cleared when its window shows another map or another side's view, so it cannot leak a secret.
     """
 
     # An answer has come from the worker, or the user has cancelled it. `ask(at_once=True)` does not emit it.
@@ -59,10 +60,14 @@ class Derived(QObject, Generic[Value]):
     _reported = Signal(object, float, str)
     _finished = Signal(object, object, object)
 
-    def __init__(self, parent: QObject, doing: str = "") -> None:
-        """`doing` is for the progress bar, such as "Making the heat map"."""
+    def __init__(self, parent: QObject, doing: str = "", *, outlives_view: bool = False) -> None:
+        """`doing` is for the progress bar, such as "Making the heat map".
+
+        Work that `outlives_view`, such as reading or writing a file, is not cleared with the rest.
+        """
         super().__init__(parent)
         self.doing = doing
+        self.outlives_view = outlives_view
         # The last value that came, even if it is stale. Show it only as what it is.
         self.latest: Value | None = None
         self._key: object = _NO_KEY
@@ -211,6 +216,13 @@ def _attempt(work: Callable[[Job], Value], job: Job) -> tuple[Value | None, MapE
 
 def background_work(window: QObject) -> list[Derived[Any]]:
     return list(window.findChildren(Derived))
+
+
+def forget_answers(window: QObject) -> None:
+    """Its document calls this before it shows another map, or another side's view."""
+    for derived in background_work(window):
+        if not derived.outlives_view:
+            derived.clear()
 
 
 def finish_background_work(window: QObject) -> None:

@@ -11,7 +11,7 @@ from deadground.analysis.knowledge.intelligence import Intelligence, intelligenc
 from deadground.analysis.knowledge.log import ContactLog
 from deadground.analysis.knowledge.side_edits import with_side_edit
 from deadground.analysis.knowledge.side_map import own_game, side_map
-from deadground.editor.background.derived import Derived
+from deadground.editor.background.derived import Derived, forget_answers
 from deadground.model.board import Board, Thing
 from deadground.model.changes import MapChange
 from deadground.model.edits.validation import require_within_limits
@@ -82,13 +82,15 @@ class Document(QObject):
     game_changed = Signal()
     # Another map has been opened in its place.
     replaced = Signal()
-    # Another map is open, or another side is viewing. No earlier picture or answer may stand in.
+    # Another map is open, or another side is viewing. Every `Derived` of the window has been cleared, and
+    # whatever else is kept from before must go too.
     switched = Signal()
     # Its path, or whether it is saved, may have changed.
     status_changed = Signal()
 
-    def __init__(self, board: Board, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, board: Board, window: QObject) -> None:
+        super().__init__(window)
+        self._window = window
         self.path: Path | None = None
         # As its file has it. This is for saving it and for making a side's map of it, never for showing.
         self.whole_game = self.game = board
@@ -132,7 +134,7 @@ class Document(QObject):
         """Show only what `side` knows. With None, show the referee's map."""
         if side != self.side:
             self.side = side
-            self.intelligence.clear()
+            forget_answers(self._window)
             self._restore(self.revision, is_switch=True)
 
     @property
@@ -204,7 +206,7 @@ class Document(QObject):
         self.whole_game = self.game = board
         self.turn = 0
         self.side = None
-        self.intelligence.clear()
+        forget_answers(self._window)
         self.committed = self._whole = self.timeline.board(0)
         change = self._step_to(self.committed)
         self.history.clear()

@@ -68,7 +68,6 @@ class LiveOverlay(QObject):
         self._pause = single_shot(self, _PAUSE_MS, self._settle)
         self._answer.arrived.connect(self._show)
         view.changed.connect(self._soon.start)
-        view.document.switched.connect(self._clear)
 
     @property
     def _current(self) -> _Answer | None:
@@ -102,16 +101,12 @@ class LiveOverlay(QObject):
         """The map that `overlay` was computed for. It lags behind the one on screen while drafts are slow."""
         return self._answer.latest.board if self._answer.latest else None
 
-    def _clear(self) -> None:
-        self._answer.clear()
-        self._asked = None
-
     def _draft(self) -> None:
         board = self._view.board
         request = self._view.request
         last = self._asked
         if last and (last[1].units, last[1].focus) != (request.units, request.focus):
-            self._clear()
+            self._answer.clear()
         if self._current and last and last[0] is board and last[1] == request:
             self._show()
             return

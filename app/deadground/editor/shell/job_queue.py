@@ -30,7 +30,7 @@ class JobQueue(QObject):
     def __init__(self, window: Frame) -> None:
         super().__init__(window)
         self._window = window
-        self._result = Derived[Any](self)
+        self._result = Derived[Any](self, outlives_view=True)
         # The first is the one that is running.
         self._jobs: deque[_QueuedJob] = deque()
         # What a job says may name hidden units, so it waits until the side that asked is viewing again.

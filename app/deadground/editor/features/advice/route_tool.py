@@ -99,7 +99,6 @@ class RouteTool(OutlineTool):
         bench.task_bar.watch(self.found)
         self.found.arrived.connect(self._judge)
         self.judged.arrived.connect(self.canvas.redraw)
-        self.document.switched.connect(self._forget)
         for signal in (self.view.rested, bench.toolbox.chosen):
             signal.connect(self._refresh)
 

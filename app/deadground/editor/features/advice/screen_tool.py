@@ -76,7 +76,6 @@ class ScreenTool(Tool):
         )
         bench.task_bar.watch(self.screen)
         self.screen.arrived.connect(self._show)
-        self.document.switched.connect(self.screen.clear)
         for signal in (self.view.rested, bench.toolbox.chosen):
             signal.connect(self._refresh)
 

@@ -79,7 +79,6 @@ class AnnotationController(QObject, Selectable):
         self._alone = ResultCache()
         self._items = ItemPool(partial(AnnotationItem, bench.canvas.map_scene, Z.NOTES))
         self._layout.arrived.connect(bench.canvas.redraw)
-        bench.document.switched.connect(self._layout.clear)
         bench.canvas.updating.connect(self._update_items)
         bench.canvas.about_to_paint.connect(self._reserve)
         bench.canvas.add_layer(Z.FRAME, self._paint_choice)

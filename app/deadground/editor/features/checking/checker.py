@@ -67,8 +67,6 @@ class Checker(QObject):
         self.declined: frozenset[TerrainMove] = frozenset()
         self._shaded_row: str | None = None
         self._seed = 0
-        for answer in background_work(self):
-            answer.clear()
 
     @property
     def board(self) -> Board:

@@ -38,7 +38,6 @@ class FootingLayer(QObject):
         self._view = bench.view
         self.barred = Derived[dict[str, tuple[Point, str]]](bench)
         self.barred.arrived.connect(bench.canvas.redraw)
-        bench.document.switched.connect(self.barred.clear)
         bench.view.rested.connect(self._ask)
         bench.canvas.add_layer(Z.VERDICT, self._paint)
 

@@ -74,7 +74,6 @@ class OrdersPanel(Panel):
         self._area.setMinimumHeight(_LEAST_HEIGHT)
         fill(self.column, hbox((self.note, 1), self.resolve, self.send, margins=(6, 0, 6, 6)))
         bench.canvas.add_layer(Z.LINES, self._paint)
-        self.document.switched.connect(self._preview.clear)
         self.document.switched.connect(self._hide_from_sides)
         self.document.replaced.connect(self._clear)
 

@@ -55,7 +55,6 @@ class ViewPicture(QWidget):
         self._section.arrived.connect(self.refresh)
         self._drape: Derived[Drape] = Derived(self)
         self._drape.arrived.connect(self.refresh)
-        bench.document.switched.connect(self._drape.clear)
         bench.document.switched.connect(self.refresh)
         for signal in (bench.view.changed, bench.live.changed, bench.canvas.stopped):
             signal.connect(self._soon.start)

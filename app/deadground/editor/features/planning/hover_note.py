@@ -48,7 +48,7 @@ class HoverNote(QLabel):
         self._bench = bench
         self._words = Derived[str](self)
         self._words.arrived.connect(self._show)
-        bench.document.switched.connect(self._forget)
+        bench.document.switched.connect(self.hide)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setStyleSheet(
             "background: rgba(40, 38, 34, 225); color: #fdfbf3; border-radius: 4px; padding: 4px 7px"

@@ -23,7 +23,6 @@ class ObserverLine:
         self._view = bench.view
         self._observers = Derived[list[Pair]](bench)
         self._observers.arrived.connect(bench.canvas.redraw)
-        bench.document.switched.connect(self._observers.clear)
         bench.canvas.add_layer(Z.LINES, self._paint_line)
         bench.canvas.add_layer(Z.VERDICT, self._paint_label)
 

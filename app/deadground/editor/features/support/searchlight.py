@@ -62,7 +62,6 @@ class SearchlightHandle(Selectable):
         self._view = bench.view
         self._watchers = Derived[list[Unit]](bench)
         self._watchers.arrived.connect(bench.canvas.redraw)
-        bench.document.switched.connect(self._watchers.clear)
         bench.canvas.add_layer(Z.LINES, self._paint_rings)
         bench.canvas.add_layer(Z.VERDICT, self._paint_label)
 

@@ -48,7 +48,6 @@ class ChartPanel(Panel):
         self.table.activated.connect(self._go_to)
         self._chart.progressed.connect(lambda share, _: self.note.setText(f"Working… {share:.0%}"))
         fill(self.column, self.note, self.table)
-        self.document.switched.connect(self._chart.clear)
         self.document.switched.connect(self._fill)
 
     def refresh(self) -> None:

@@ -144,7 +144,6 @@ class CrowdItem(MapItem):
         self._units: tuple[Unit, ...] = ()
         # What its labels were last placed round.
         self._around: object = None
-        view.document.switched.connect(self._layer.clear)
 
     def display(self, look: UnitLook, units: tuple[Unit, ...]) -> None:
         self._look = look

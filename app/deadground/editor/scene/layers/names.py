@@ -55,8 +55,6 @@ class NamesItem(MapItem):
         self._layer = PaintedLayer(canvas)
         self._space = LabelPlacer()
         self._placed.arrived.connect(canvas.redraw)
-        view.document.switched.connect(self._placed.clear)
-        view.document.switched.connect(self._layer.clear)
 
     def draw(self, painter: QPainter, viewport: Viewport) -> None:
         view = self._view

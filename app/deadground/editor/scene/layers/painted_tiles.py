@@ -173,7 +173,6 @@ class PaintedTiles(Derived[tuple[_Sheet, Place, _Tile]]):
         self._after_frame = single_shot(self, 0, self._paint_next)
         self.arrived.connect(self._store)
         view.document.switched.connect(self.forget)
-        view.document.replaced.connect(self.forget)
 
     def forget(self) -> None:
         self.clear()

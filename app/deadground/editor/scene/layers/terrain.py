@@ -108,7 +108,6 @@ class TerrainItem(MapItem):
         view.document.switched.connect(lambda: self._forget())
 
     def _forget(self) -> None:
-        self.layer.clear()
         self._overview = None
 
     def things_at(self, point: Point) -> list[Piece]:
