@@ -9,6 +9,7 @@ from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.rulesets import rule_set_ids
 from deadground.rules.visibility import seen_regions, sees
+from deadground.rules.visibility.crowds.coverage import crowd_views
 from deadground.rules.visibility.crowds.spokes import spokes_of
 
 KINDS = [{"type": "infantry"}, {"type": "afv", "radius": 9}, {"type": "afv", "status": ("closed-up",)}]
@@ -41,7 +42,7 @@ def test_one_cast_for_many_agrees_with_a_look_from_each(rules, house_rules):
         )
 
 
-@pytest.mark.parametrize(("draft", "most_wrong"), [(True, 0.025), (False, 0.005)])
+@pytest.mark.parametrize(("draft", "most_wrong"), [(True, 0.01), (False, 0.004)])
 def test_a_crowd_s_shading_agrees_with_exact_looks(draft, most_wrong):
     board = crowded()
     xs, ys = (np.random.default_rng(4).uniform(0, 1, (8000, 2)) * board.size).T
@@ -64,3 +65,17 @@ def test_while_one_of_a_crowd_is_dragged_the_rest_is_not_worked_out_again():
         assert own.shape.distance(shapely.Point(x, 100)) < 1
         rests.append(rest)
     assert rests[0] is rests[1]
+
+
+def test_a_unit_s_share_of_a_crowd_s_view_does_not_depend_on_the_others():
+    board = crowded()
+    context = RulesContext(board)
+    together = list(crowd_views(context, board.units, ground_point(), draft=True))
+    [alone] = crowd_views(context, board.units[4:5], ground_point(), draft=True)
+    np.testing.assert_allclose(together[4].points, alone.points, atol=1e-6)
+
+
+def test_a_crowd_on_bare_ground_sees_the_whole_table_to_its_corners():
+    units = [Unit(id=f"u{n}", group="all", at=(10 + n, 20)) for n in range(13)]
+    board = crowded("true-sight").replace(terrain=(), units=tuple(units))
+    assert deadground.view(board, "all", draft=True).seen.area == pytest.approx(np.prod(board.size), rel=1e-6)

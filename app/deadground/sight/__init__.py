@@ -36,6 +36,8 @@ strips into a `Region`: closed rings, with `points` of shape (n, 2).
 >>> disc = sweep(viewpoint, (100, 100), 8, lambda rays: {"all": Strips.whole(rays)}, main="all", draft=True)
 >>> round(trace([disc["all"]], origin=(0, 0))[0].shape.area)  # A quarter of it lies on the table.
 50
+
+For very many origins, `sweep_many` chooses the rays and `scanned_union` joins the regions.
 """
 
 from deadground.sight.batches import in_batches, require_modest
@@ -53,10 +55,12 @@ from deadground.sight.edges import Edges, Viewpoint
 from deadground.sight.fans import DRAFT_RAYS, even_angles, sweep, to_table_edge
 from deadground.sight.intervals import ALWAYS, Interval, LinearFunction, beyond, either, only, within
 from deadground.sight.lattice import Lattice
+from deadground.sight.many_fans import Fineness, sweep_many
 from deadground.sight.mesh import Mesh, edges_of
 from deadground.sight.outlines import trace
 from deadground.sight.profile import Passages, Profile, Runs
 from deadground.sight.regions import NOWHERE, Region, union_of
+from deadground.sight.scanlines import scanned_union
 from deadground.sight.strips import Strips
 from deadground.sight.surface import Surface
 
@@ -68,6 +72,7 @@ __all__ = [
     "Crossings",
     "Cutter",
     "Edges",
+    "Fineness",
     "Interval",
     "Lattice",
     "LinearFunction",
@@ -95,8 +100,10 @@ __all__ = [
     "only",
     "region_of_cells",
     "require_modest",
+    "scanned_union",
     "shares_within",
     "sweep",
+    "sweep_many",
     "to_table_edge",
     "trace",
     "union_of",

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.arrays import Bools, Floats, Ints, changes, expand, indices_of, rows_at, stacked
+from deadground.arrays import Bools, Floats, Ints, changes, expand, indices_of, rows_at, rows_of, stacked
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.geometry import Bounds
 from deadground.model.records import Point
+from deadground.sight.edge_tree import EdgeTree
 
 BUCKETS = 16384
 # Copying more than this share of the vertices takes longer than casting at the rest.
@@ -93,6 +94,26 @@ class Edges:
         first, stop = self._vertices.piece.searchsorted([pieces, pieces + 1])
         return Edges(rows_at(self._vertices, expand(first, stop - first)[1]), self.is_area)
 
+    def where(self, chosen: Bools) -> "Edges":
+        """Just these edges, so that areas may no longer be closed."""
+        joined = np.append(chosen, False)
+        is_kept = joined.copy()
+        is_kept[1:] |= chosen
+        return Edges(rows_of(self._vertices._replace(joined=joined), is_kept), self.is_area)
+
+    @cached_property
+    def tree(self) -> EdgeTree:
+        return EdgeTree(self.x, self.y, indices_of(self.joined))
+
+    @cached_property
+    def extent(self) -> float:
+        """No vertex is farther than this from (0, 0)."""
+        return float(np.abs(self.x).max() + np.abs(self.y).max())
+
+    @cached_property
+    def lengths(self) -> Floats:
+        return np.hypot(np.diff(self.x), np.diff(self.y))
+
     @cached_property
     def _boxes(self) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
         """Each piece's first vertex, its count of them, and its bounds."""
@@ -129,6 +150,21 @@ class Viewpoint:
         around[edges.piece[self.underfoot]] = 1
         self.holding: Ints = indices_of(around & edges.is_area)
 
+    def limited_to(self, reach: Floats) -> "Viewpoint":
+        """A quicker one, for a fan whose rays are no longer than `reach`, which is by `sector_of`."""
+        if len(self.underfoot):
+            return self
+        reach = np.maximum(reach, np.maximum(np.roll(reach, 1), np.roll(reach, -1)))
+        edges = self.edges
+        distance = np.sqrt(self.x * self.x + self.y * self.y)[:-1]
+        # An edge that is long for its distance may reach past the next sector.
+        is_wide = edges.lengths * (len(reach) / 3) > distance
+        distance -= edges.lengths
+        is_kept = is_wide | (distance <= reach[sector_of(self.bucket[:-1], len(reach))])
+        limited = Viewpoint(edges.where(is_kept & edges.joined), self.origin)
+        limited.holding = self.holding
+        return limited
+
     def edges_near(self, reach: float) -> tuple[Ints, Floats]:
         """The piece and distance of some edges, among them all that come within `reach`."""
         edge = self._level_with(reach)
@@ -160,6 +196,10 @@ def bucket_of(pseudo_angle: Floats) -> Ints:
     bucket = pseudo_angle * (BUCKETS / 4)
     bucket += BUCKETS / 2
     return bucket.astype(np.intp)
+
+
+def sector_of(bucket: Ints, count: int) -> Ints:
+    return bucket * count // (BUCKETS + 1)
 
 
 def distance_from_origin(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Chooses the rays of a fan: evenly for a draft, and then more wherever the outline needs them."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -81,7 +81,7 @@ def _astride(angles: Floats) -> Floats:
     return np.concatenate([angles - _ASTRIDE, angles + _ASTRIDE])
 
 
-def to_table_edge(origin: Point, size: Point, angle: Floats) -> Floats:
+def to_table_edge(origin: Sequence[float | Floats], size: Point, angle: Floats) -> Floats:
     steps = np.sin(angle) + 1e-30, 1e-30 - np.cos(angle)
     exits = [
         np.maximum(-at / step, (side - at) / step) for at, side, step in zip(origin, size, steps, strict=True)

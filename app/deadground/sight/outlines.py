@@ -18,10 +18,11 @@ class _Stack:
     """Several fans on the same rays, numbered through, so that one pass serves them all.
 
     A wedge lies between a ray and the next, and has that ray's number. It is `smooth` if each strip
-    carries on to its `partner` on the next ray, with none begun or ended between.
+    carries on to its `partner` on the next ray, with none begun or ended between. With a `gap`, the rays
+    are parallel and that far apart.
     """
 
-    def __init__(self, fans: Sequence[Strips]) -> None:
+    def __init__(self, fans: Sequence[Strips], gap: float | None = None) -> None:
         angle = fans[0].angle
         each = len(angle)
         rays = len(angle) * len(fans)
@@ -34,7 +35,7 @@ class _Stack:
         first = count.cumsum() - count
         self.rank = np.arange(len(ray)) - first[ray]
         self.partner = partner = np.minimum(first[self.next_ray][ray] + self.rank, len(ray) - 1)
-        steepest = np.concatenate([_STEEPEST * wedge_widths(angle)] * len(fans))[ray] * high
+        steepest = _STEEPEST * (gap or np.concatenate([wedge_widths(angle)] * len(fans))[ray] * high)
         self.smooth: Bools = count == count[self.next_ray]
         self.smooth[ray[np.maximum(np.abs(low - low[partner]), np.abs(high - high[partner])) > steepest]] = (
             False
@@ -69,6 +70,14 @@ class _Stack:
         ]
         return following
 
+    def rings(self) -> tuple[Ints, Floats, Ints]:
+        """The ray and distance of each point of the outlines, and where each ring starts among them."""
+        ray = np.concatenate((self.ray, self.ray))
+        # In this order an outline mostly runs from each end to the next, and is followed a run at a time.
+        in_rank = self.rank.astype(np.uint16).argsort(kind="stable")
+        end, starts = _cycles(self.links(), np.concatenate((in_rank[::-1], in_rank + len(in_rank))), ray)
+        return ray[end], np.concatenate((self.low, self.high))[end], starts
+
 
 def jumps(fans: Sequence[Strips]) -> Bools:
     """By wedge: whether any of these fans, which are on the same rays, breaks there."""
@@ -87,28 +96,30 @@ def trace(fans: Sequence[Strips], origin: Point) -> list[Region]:
 
 
 def _outlines(fans: Sequence[Strips], origin: Point) -> list[Region]:
-    stack = _Stack(fans)
     angle = fans[0].angle
-    ray = np.concatenate((stack.ray, stack.ray))
-    distance = np.concatenate((stack.low, stack.high))
-    # In this order an outline mostly runs from each end to the next, and is followed a run at a time.
-    in_rank = stack.rank.astype(np.uint16).argsort(kind="stable")
-    end, starts = _cycles(stack.links(), np.concatenate((in_rank[::-1], in_rank + len(in_rank))), ray)
-
-    is_new = distance[end] > 0
+    ray, distance, starts = _Stack(fans).rings()
+    is_new = distance > 0
     is_new[1:] |= is_new[:-1]
     is_new[starts] = True
     kept = indices_of(is_new)
-    end = end[kept]
+    ray = ray[kept]
     starts = kept.searchsorted(starts)
     direction = np.concatenate([np.sin(angle) - 1j * np.cos(angle)] * len(fans))
-    points = (direction[ray[end]] * distance[end] + complex(*origin)).view(float).reshape(-1, 2)
-    rings = (ray[end[starts]] // len(angle)).searchsorted(np.arange(len(fans) + 1)).tolist()
+    points = (direction[ray] * distance[kept] + complex(*origin)).view(float).reshape(-1, 2)
+    rings = (ray[starts] // len(angle)).searchsorted(np.arange(len(fans) + 1)).tolist()
     bounds = [*starts.tolist(), len(points)]
     return [
         Region(points[bounds[first] : bounds[stop]], starts[first:stop] - bounds[first])
         for first, stop in pairwise(rings)
     ]
+
+
+def trace_rows(rows: Strips, gap: float) -> Region:
+    """The outline of strips that run east from x = 0, on rows that far apart. The last row must be empty."""
+    if not len(rows.ray):
+        return NOWHERE
+    row, x, starts = _Stack([rows], gap).rings()
+    return Region(np.column_stack([x, row * gap]), starts)
 
 
 def _cycles(following: Ints, order: Ints, ray: Ints) -> tuple[Ints, Ints]:

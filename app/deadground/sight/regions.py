@@ -78,7 +78,7 @@ def _nested(areas: np.ndarray, is_outer: Bools) -> BaseGeometry:
     tightest = order[changes(hole[order])]
     for index in np.unique(outer[tightest]):
         outers[index] = outers[index].difference(
-            shapely.union_all(holes[hole[tightest][outer[tightest] == index]])
+            shapely.disjoint_subset_union_all(holes[hole[tightest][outer[tightest] == index]])
         )
     whole = _as_area(shapely.GeometryCollection(list(outers)))
     return whole if whole.is_valid else _as_area(shapely.union_all(polygons_of(whole)))

@@ -19,8 +19,7 @@ from deadground.rules.visibility.any_part.pairs import as_point
 from deadground.rules.visibility.any_part.regions import AnyPartFan, any_part_regions
 from deadground.rules.visibility.any_part.standing_room import grown_by_base
 from deadground.rules.visibility.cells.fans import CellFan
-from deadground.rules.visibility.crowds.coverage import covered, crowd_spokes, is_crowd
-from deadground.rules.visibility.crowds.spokes import Spokes
+from deadground.rules.visibility.crowds.coverage import covered, crowd_views, is_crowd
 from deadground.rules.visibility.fans import Fan
 from deadground.rules.visibility.judging import is_any_part
 from deadground.rules.visibility.search.cells import cells_seen_from
@@ -113,7 +112,7 @@ class _Union:
     def region(self, settled: list[Unit], drafted: list[Unit], *, draft: bool) -> Region:
         def compute() -> Region:
             views = [*self._cached_views(settled, draft=False), *self._cached_views(drafted, draft=True)]
-            return Region.of(self._join(views, draft=draft))
+            return self._join(views, draft=draft)
 
         return self.cache.get(("union", draft), (self.context.key, settled, drafted, self.target), compute)
 
@@ -126,7 +125,7 @@ class _Union:
     def _views(self, units: list[Unit], *, draft: bool) -> Iterable[Any]:
         raise NotImplementedError
 
-    def _join(self, views: list[Any], *, draft: bool) -> BaseGeometry:
+    def _join(self, views: list[Any], *, draft: bool) -> Region:
         raise NotImplementedError
 
 
@@ -142,15 +141,15 @@ class _OutlineUnion(_Union):
             else:
                 yield Fan(context, unit, self.target, draft=draft).seen[0].thinned(thinning).shape
 
-    def _join(self, views: list[BaseGeometry], *, draft: bool) -> BaseGeometry:
-        return shapely.union_all(views)
+    def _join(self, views: list[BaseGeometry], *, draft: bool) -> Region:
+        return Region.of(shapely.union_all(views))
 
 
 class _CrowdUnion(_Union):
-    def _views(self, units: list[Unit], *, draft: bool) -> list[Spokes]:
-        return crowd_spokes(self.context, units, self.target, draft=draft)
+    def _views(self, units: list[Unit], *, draft: bool) -> Iterator[Region]:
+        return crowd_views(self.context, units, self.target, draft=draft)
 
-    def _join(self, views: list[Spokes], *, draft: bool) -> BaseGeometry:
+    def _join(self, views: list[Region], *, draft: bool) -> Region:
         return covered(self.context, views, draft=draft)
 
 

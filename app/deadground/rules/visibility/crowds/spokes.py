@@ -2,27 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import and_
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deadground.arrays import Bools, Floats, Ints, indices_of
+from deadground.arrays import Bools, Floats, Ints
 from deadground.caching import cached_property
 from deadground.model.forces.units import Unit
 from deadground.model.records import Point
 from deadground.rules.context import RulesContext
-from deadground.rules.facts.ends import Footing, Footings
-from deadground.rules.facts.unit_table import UnitsByRay, UnitTable
-from deadground.sight import ALWAYS, Rays, Strips, in_batches, to_table_edge
+from deadground.rules.facts.ends import Footing
+from deadground.rules.visibility.crowds.casts import crowds_of
+from deadground.sight import Rays, Strips, to_table_edge
 
 Singles = NDArray[np.float32]
 
 # Distances along a ray are told apart to this many steps of the longest.
 _STEPS = 4096
 _GOLDEN = 0.381966
-_RAYS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
@@ -80,34 +77,14 @@ def spokes_of(
 
     `footings` has one for each observer, where those are points of bases.
     """
-    table = UnitTable(observers)
-    arcs = context.parts.get("arcs")
-    cutter = context.cutter(target)
-    phases = np.arange(1, len(observers) + 1)[:, None] * _GOLDEN % 1
-    angles = (np.arange(count) + phases) * (2 * np.pi / count) - np.pi
-    to_edge = np.array(
-        [to_table_edge(unit.at, context.board.size, row) for unit, row in zip(observers, angles, strict=True)]
-    )
-    reach = np.minimum(to_edge, np.array([context.reach(unit, target) for unit in observers])[:, None])
-    if arcs:
-        for unit, bearings, lengths in zip(observers, np.degrees(angles), reach, strict=True):
-            lengths *= arcs.faces(unit, bearings)
-    wanted = indices_of(reach.ravel() > 0)
-    all_rays = Rays(angles.ravel(), reach.ravel())
-
-    def seen_on(batch: slice) -> tuple[Ints, Floats, Floats]:
-        rays = wanted[batch]
-        near = UnitsByRay(table, rays // count)
-        standing = Footings(footings, near.row) if footings else None
-        profile = context.cast_from(near, all_rays[rays], cutter)
-        lines = context.lines(profile, near, target, footings=(standing, None))
-        strips = Strips.of(lines.profile, reduce(and_, context.tests(lines).values(), ALWAYS))
-        return rays[strips.ray], strips.low, strips.high
-
-    most = min(_RAYS_AT_ONCE, count * context.origins_at_once)
-    batches = [(wanted[:0], np.zeros(0), np.zeros(0)), *in_batches(len(wanted), seen_on, most)]
-    whole = Strips(all_rays.angle, *map(np.concatenate, zip(*batches, strict=True)))
-    return [
-        Spokes(unit.at, whole.part(number * count, (number + 1) * count), to_edge[number])
-        for number, unit in enumerate(observers)
-    ]
+    found: list[Spokes] = []
+    for crowd in crowds_of(context, observers, target, footings):
+        table = crowd.table
+        owner = np.arange(len(table.units)).repeat(count)
+        phases = np.arange(len(found) + 1, len(found) + len(table.units) + 1)[:, None] * _GOLDEN % 1
+        angle = ((np.arange(count) + phases) * (2 * np.pi / count) - np.pi).ravel()
+        to_edge = to_table_edge((table.xs[owner], table.ys[owner]), context.board.size, angle)
+        seen = crowd.seen(crowd.viewpoints, owner, Rays(angle, to_edge))
+        for first, unit in zip(range(0, len(angle), count), table.units, strict=True):
+            found.append(Spokes(unit.at, seen.part(first, first + count), to_edge[first : first + count]))
+    return found
