@@ -5,7 +5,7 @@ import shapely
 from embreex import mesh_construction, rtcore_scene
 
 from deadground.rules.context import RulesContext
-from deadground.rules.visibility import sees
+from deadground.rules.visibility import seen_by_each
 from tests.benchmarks.timing import ms, seconds
 
 CONTOUR = 5
@@ -52,10 +52,19 @@ def against_embree(board):
         return scene.run(origins, ways, np.ones(len(ways), np.float32), query="OCCLUDED") == -1
 
     def ours():
-        return np.concatenate([sees(context, unit, unit, places[sides != unit.side]) for unit in board.units])
+        seen = np.zeros((len(sides), len(sides)), bool)
+        for side in set(sides):
+            own = sides == side
+            seen[np.ix_(own, ~own)] = seen_by_each(
+                context, board.units_of(side), board.units[0], places[~own]
+            )
+        return seen[observer, target]
 
+    first = seconds(ours)
     agreeing = np.mean(theirs() == ours())
+    took, embree = np.array([(seconds(ours), seconds(theirs)) for _ in range(9)]).T
     return {
-        "Those units' lines, `true-sight`, yes or no": ms([seconds(ours)]),
-        "… by Embree, and how many agree": f"{ms([seconds(theirs)])}, {agreeing:.1%}",
+        "Those units' lines, `true-sight`, yes or no": f"{ms(took)}, {np.median(took / embree):.1f} × Embree",
+        "… by Embree, and how many agree": f"{ms(embree)}, {agreeing:.1%}",
+        "… the first time, with indexing": ms([first]),
     }

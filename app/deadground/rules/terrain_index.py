@@ -186,6 +186,9 @@ class TerrainIndex:
         self._edges: dict[Effect, Edges] = {}
         # Filled by `any_part.footings`.
         self.footings: dict[Hashable, Any] = {}
+        # Kept by `culling.lines`.
+        self.solids: dict[Point, Any] = {}
+        self.lines_asked = 0
         self._linked: dict[int, BaseGeometry] = {}
         self._viewpoint: Viewpoint | None = None
         self._smoke: dict[float | None, Floats] = {}

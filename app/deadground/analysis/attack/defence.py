@@ -21,7 +21,7 @@ from deadground.model.geometry import multipolygon_of
 from deadground.model.scenario.checks import Troops
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
-from deadground.rules.visibility import on_table, seen_regions, sees, stand_in_for
+from deadground.rules.visibility import on_table, seen_by_each, seen_regions, stand_in_for
 
 # So many posts watch the approaches, and so many more are added if those let an attacker through unseen.
 _POSTS = 4
@@ -149,8 +149,7 @@ def _views(context: RulesContext, units: Sequence[Unit], watch: Sequence[Named])
     places = [one.places(_PLACES // len(watch)) for one in watch]
     points = np.concatenate([points for points, _ in places])
     weights = np.concatenate([shares for _, shares in places]) / len(watch)
-    views = [sees(context, unit, stand_in_for(context), points) for unit in units]
-    return weights, np.array(views, bool).reshape(len(units), len(points))
+    return weights, seen_by_each(context, units, stand_in_for(context), points)
 
 
 def _ranked(

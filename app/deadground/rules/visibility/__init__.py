@@ -8,7 +8,8 @@ runs between centres, cells or any parts of two bases. Each question takes a `Ru
 | Pairs of units | `judge`, `judge_all`, `judge_noticed`, `judge_groups` |
 | Between two units | `measured_between` for the distance's ends, and `section` for the ground |
 | One unit | `measured_from` for where its ranges start |
-| Points | `sees`, `seen_by_any`, `cover_at`; for very many, `seen_by_many`, `seen_roughly`, `shares_seen` |
+| Points | `sees`, `seen_by_any`, `seen_by_each`, `cover_at` |
+| Very many points, roughly | `seen_by_many`, `seen_roughly`, `shares_seen` |
 | Regions | `View`; for overlays, `fan_of`, `seen_regions`, `seen_from_area`, `best_rolls`, `earshots` |
 | A path | `seen_along`, `spot_chance_along`; while both ends move, `glimpses` |
 | Smoke that only hinders | `SmokeTrial` for the cells in which it would help |
@@ -42,7 +43,14 @@ from deadground.rules.visibility.pairs import (
     quick_observers,
 )
 from deadground.rules.visibility.paths import seen_along
-from deadground.rules.visibility.points import cover_at, leeway_of, seen_by_any, sees, stand_in_for
+from deadground.rules.visibility.points import (
+    cover_at,
+    leeway_of,
+    seen_by_any,
+    seen_by_each,
+    sees,
+    stand_in_for,
+)
 from deadground.rules.visibility.regions import fan_of, has_saw_teeth, on_table, seen_from_area, seen_regions
 from deadground.rules.visibility.rough import seen_by_many, seen_roughly, shares_seen
 from deadground.rules.visibility.search.lines import find_line, longest_line
@@ -83,6 +91,7 @@ __all__ = [
     "section",
     "seen_along",
     "seen_by_any",
+    "seen_by_each",
     "seen_by_many",
     "seen_from_area",
     "seen_regions",

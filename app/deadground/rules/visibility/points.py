@@ -1,6 +1,7 @@
 """Exact answers about one unit put at each of many points. Points have shape (n, 2)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -14,13 +15,15 @@ from deadground.rules.facts.measure import base_reach
 from deadground.rules.parts.cover import Cover
 from deadground.rules.visibility.any_part.footings import models_at, standing_models
 from deadground.rules.visibility.any_part.pairs import sees_any_part
-from deadground.rules.visibility.judging import exact_lines, failures_on, is_any_part
+from deadground.rules.visibility.centres import sees_centres
+from deadground.rules.visibility.judging import exact_lines, is_any_part
 from deadground.rules.visibility.pairs import judge
 
 # A 32 mm base.
 _MODEL_RADIUS_INCHES = 16 / 25.4
-# In degrees and in metres: a line this near an arc, or this short, is left to the rule.
-_ARC_MARGIN = 0.01
+_PAIRS_AT_ONCE = 50_000
+# Fewer, since a point that one observer sees need not be put to the next.
+_PAIRS_FOR_ANY = 4000
 
 
 def stand_in_for(context: RulesContext) -> Unit:
@@ -49,6 +52,20 @@ def seen_by_any(context: RulesContext, observers: Iterable[Unit], target: Unit, 
     return _seen_by_any(context, _distinct(context, observers), target, centres)[of_point]
 
 
+def seen_by_each(context: RulesContext, observers: Sequence[Unit], target: Unit, points: Floats) -> Bools:
+    """As `sees` for each observer, with shape (observers, points). They share casts, which is far quicker."""
+    seen = np.zeros((len(observers), len(points)), bool)
+    if context.grid or is_any_part(context):
+        for row, observer in enumerate(observers):
+            seen[row] = sees(context, observer, target, points)
+    elif len(points):
+        at_once = max(1, _PAIRS_AT_ONCE // len(points))
+        for first in range(0, len(observers), at_once):
+            together = slice(first, first + at_once)
+            seen[together] = sees_centres(context, observers[together], target, points)
+    return seen
+
+
 def _distinct(context: RulesContext, observers: Iterable[Unit]) -> Iterator[Unit]:
     """On their cells' centres, without the stand-ins that this makes the same."""
     latest: dict[Point, Unit] = {}
@@ -60,36 +77,33 @@ def _distinct(context: RulesContext, observers: Iterable[Unit]) -> Iterator[Unit
 
 
 def _seen_by_any(context: RulesContext, observers: Iterable[Unit], target: Unit, points: Floats) -> Bools:
+    if is_any_part(context):
+        return _seen_by_any_part(context, observers, target, points)
     seen = np.zeros(len(points), bool)
-    models = models_at(context, target, points) if is_any_part(context) else []
+    waiting = iter(observers)
+    while len(left := indices_of(~seen)) and (
+        together := list(islice(waiting, max(1, _PAIRS_FOR_ANY // len(left))))
+    ):
+        seen[left] = sees_centres(context, together, target, points[left]).any(axis=0)
+    return seen
+
+
+def _seen_by_any_part(
+    context: RulesContext, observers: Iterable[Unit], target: Unit, points: Floats
+) -> Bools:
+    seen = np.zeros(len(points), bool)
+    models = models_at(context, target, points)
     for observer in observers:
         in_reach = np.hypot(*(points - observer.at).T) <= context.reach(observer, target) + 2 * TOLERANCE
         left = indices_of(in_reach & ~seen)
         if not len(left):
             continue
-        if models and context.spotting and context.spotting.minds_partial_cover:
+        if context.spotting and context.spotting.minds_partial_cover:
             # Only a whole verdict knows how much of the model shows.
             placed = [target.replace(at=at) for at in as_ring(points[left])]
             seen[left] = [verdict.seen for verdict in judge(context, observer, placed, explain=False)]
-        elif models:
-            seen[left] = sees_any_part(context, observer, [models[index] for index in left.tolist()])
         else:
-            seen[left] = _sees_centres(context, observer, target, points[left])
-    return seen
-
-
-def _sees_centres(context: RulesContext, observer: Unit, target: Unit, points: Floats) -> Bools:
-    seen = np.ones(len(points), bool)
-    if arcs := context.parts.get("arcs"):
-        # Lines that are plainly out of arc are not cast.
-        x, y = (points - observer.at).T
-        bearings = np.degrees(np.arctan2(x, -y))
-        is_faced = arcs.faces(observer, bearings - _ARC_MARGIN) | arcs.faces(observer, bearings + _ARC_MARGIN)
-        seen &= is_faced | arcs.faces(observer, bearings) | (np.hypot(x, y) <= _ARC_MARGIN)
-    faced = indices_of(seen)
-    for index, lines in exact_lines(context, observer, target, *points[faced].T) if len(faced) else ():
-        for failed in failures_on(context, lines).values():
-            seen[faced[index[failed]]] = False
+            seen[left] = sees_any_part(context, observer, [models[index] for index in left.tolist()])
     return seen
 
 

@@ -1,13 +1,28 @@
 """What all kinds of relief share."""
 
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
-from deadground.arrays import Values
+import numpy as np
+
+from deadground.arrays import Bools, Values, some
+from deadground.model.forces.units import Unit
+from deadground.model.terrain.types import Effect
 from deadground.rules.facts.blockers import Blocker, Hits, first_blocks, hits_on
 from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.facts.obstacles import Obstacles
 from deadground.rules.part import JudgedLine, Part
+
+
+class Headroom(NamedTuple):
+    """A line meets a unit at most `above` the highest ground `within` that distance of it.
+
+    With `excuses_ground`, ground no higher than that may be the unit's own, and so not block.
+    """
+
+    above: float
+    within: float = 0
+    excuses_ground: bool = False
 
 
 class Relief(Part):
@@ -21,6 +36,27 @@ class Relief(Part):
 
     def obstacles(self, lines: Sightlines, eye: Values) -> list[Obstacles]:
         return []
+
+    def solid_pieces(self) -> Bools | None:
+        """By piece, areas that block any line under their tops, unless they adjoin those that a unit is in.
+
+        It lets lines be dropped uncast, so it may leave out any. With None, not even the ground is trusted.
+        """
+        return None
+
+    def headroom(self, unit: Unit) -> Headroom:
+        """Read only if there are `solid_pieces`."""
+        return Headroom(unit.storey * self.parameters.contours("ground.storey") + unit.elevation)
+
+    def _plainly(self, effects: Effect) -> Bools | None:
+        """The pieces with these effects on every line. None, if some ground has no effect on some lines."""
+        table = self.terrain_index.table
+        is_selective: Bools = np.array([terrain.is_selective for terrain in table.types], bool)[table.code]
+        if self.parameters.word("foliage.use") in ("in-out", "hindrance"):
+            effects &= ~Effect.CLOSE
+        if some(is_selective & table.having(Effect.GROUND)):
+            return None
+        return table.having(effects) & ~is_selective
 
     def hits(self, lines: Sightlines) -> Iterable[Hits]:
         eye = lines.at_last_span(lines.near.height)

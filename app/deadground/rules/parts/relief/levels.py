@@ -17,12 +17,12 @@ from deadground.rules.facts.crests import (
     first_step,
     overlooked_within,
 )
-from deadground.rules.facts.ends import End, Sightlines
+from deadground.rules.facts.ends import End, Sightlines, along_line
 from deadground.rules.facts.in_out import in_out_terrain
-from deadground.rules.facts.low_areas import head, low_areas
+from deadground.rules.facts.low_areas import head, is_low, low_areas
 from deadground.rules.facts.obstacles import Obstacles, clear_of
 from deadground.rules.part import Failure, Margin
-from deadground.rules.parts.relief.base import Relief
+from deadground.rules.parts.relief.base import Headroom, Relief
 from deadground.rules.parts.relief.dead_ground_chart import charted
 from deadground.rules.parts.relief.hedge_lining import clear_of_hedges, hedge_hits
 from deadground.sight import ALWAYS, Interval, either
@@ -63,10 +63,10 @@ class LevelsRelief(Relief):
 
     def _tall_and_low(self, lines: Sightlines, eye: Values) -> tuple[list[Obstacles], list[Obstacles]]:
         ground, *standing = groups = self.obstacles(lines, eye)
-        if not some(is_low := low_areas(lines)):
+        if not some(low := low_areas(lines)):
             return groups, []
-        tall = [group.where(~is_low[group.spans.piece]) for group in standing]
-        return [ground, *tall], [group.where(is_low[group.spans.piece]) for group in standing]
+        tall = [group.where(~low[group.spans.piece]) for group in standing]
+        return [ground, *tall], [group.where(low[group.spans.piece]) for group in standing]
 
     def _charted(
         self, lines: Sightlines, groups: list[Obstacles], eye: Values, aim: Values
@@ -96,6 +96,17 @@ class LevelsRelief(Relief):
             obstacles.smoke(lines),
             obstacles.thin(tall, tall.span),
         ]
+
+    def solid_pieces(self) -> Bools | None:
+        solid = self._plainly(Effect.BUILDING | Effect.CLOSE)
+        if solid is None or self.parameters.word("relief.chart") == "printed":
+            return None
+        return solid & ~is_low(self.terrain_index.table.height, self.parameters)
+
+    def headroom(self, unit: Unit) -> Headroom:
+        to_crest = max(crest_margins(unit, self.board, self.parameters))
+        within = float(along_line(to_crest, np.asarray(0), self.parameters))
+        return Headroom(super().headroom(unit).above, within, excuses_ground=True)
 
     def _own_ground_is_open(self, end: End) -> Values:
         crest = crest_of(end)

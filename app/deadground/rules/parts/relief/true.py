@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from deadground.arrays import Values
+from deadground.arrays import Bools, Values
 from deadground.model.forces.units import Unit
 from deadground.model.terrain.types import Effect
 from deadground.rules.facts import obstacles
@@ -13,7 +13,7 @@ from deadground.rules.facts.ends import End, Sightlines
 from deadground.rules.facts.in_out import in_out_terrain
 from deadground.rules.facts.obstacles import Obstacles, clear_of
 from deadground.rules.part import Failure, Margin
-from deadground.rules.parts.relief.base import Relief
+from deadground.rules.parts.relief.base import Headroom, Relief
 from deadground.sight import Interval
 
 
@@ -36,6 +36,13 @@ class TrueRelief(Relief):
             touched_until = np.maximum(near_until(lines.near, barriers), near_until(lines.far, barriers))
         thin = obstacles.thin(barriers, np.where(barriers.is_low, touched_until, barriers.span))
         return [obstacles.ground(lines), obstacles.buildings(lines), thin, *in_out_terrain(lines), *soft]
+
+    def solid_pieces(self) -> Bools | None:
+        is_solid_only = self.parameters.flag("relief.solid_only")
+        return self._plainly(Effect.BUILDING if is_solid_only else Effect.BUILDING | Effect.CLOSE)
+
+    def headroom(self, unit: Unit) -> Headroom:
+        return Headroom(super().headroom(unit).above + unit.stature)
 
     def tests(self, lines: Sightlines) -> Mapping[Failure, Interval]:
         eye = lines.at_last_span(lines.near.height)
