@@ -77,6 +77,9 @@ def longest_wait(bench, *acts):
         act()
         rest()
         rest()
+        # A user waits to see an edit before making the next.
+        while bench.bulk.is_busy:
+            rest()
     until = time.perf_counter() + WATCHED_SECONDS
     for _ in range(20):
         rest()
@@ -86,17 +89,30 @@ def longest_wait(bench, *acts):
     return float(np.diff([*ticks, time.perf_counter()]).max())
 
 
+def drag(editor, at):
+    places = [at + QPointF(3, 2) * step for step in range(3, 13)]
+    moves = [lambda place=place: editor.move(place, CTRL) for place in places]
+    return [lambda: editor.press(at, CTRL), *moves, lambda: editor.release(places[-1], CTRL)]
+
+
 def jobs(editor, path):
     """Each job's name, and its acts."""
     yield "Open", [lambda: editor.bench.files.open(path)]
     at = editor.pixel(editor.board.units[1].at)
     yield "Select a unit", [lambda: editor.click(at)]
-    places = [at + QPointF(3, 2) * step for step in range(3, 13)]
-    moves = [lambda place=place: editor.move(place, CTRL) for place in places]
-    yield "Drag it", [lambda: editor.press(at, CTRL), *moves, lambda: editor.release(places[-1], CTRL)]
+    yield "Drag it", drag(editor, at)
     yield "Save", [lambda: editor.keys("Ctrl+S")]
     yield "Zoom", [lambda: editor.wheel(at, 1)] * 3
     yield "Undo", [lambda: editor.keys("Ctrl+Z")]
+    # Otherwise the next drag might take hold of an annotation.
+    editor.view.switch("hidden", "annotations", True)
+    yield "Fit the table", [lambda: editor.keys("Home")]
+    yield "Select all", [lambda: editor.keys("Ctrl+A")]
+    yield "Drag and drop all", drag(editor, editor.pixel(editor.board.units[1].at))
+    yield "Copy all", [lambda: editor.keys("Ctrl+C")]
+    yield "Delete all", [lambda: editor.keys("Del")]
+    yield "Paste all", [lambda: editor.keys("Ctrl+V")]
+    yield "Undo both", [lambda: editor.keys("Ctrl+Z")] * 2
 
 
 def measure(name):

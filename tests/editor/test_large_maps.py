@@ -5,11 +5,14 @@ import threading
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLabel
 
 from deadground.editor.features.annotations import controller
 from deadground.editor.scene.layers import crowd, terrain
+from deadground.editor.shell import bulk
 from tests.boards import box
-from tests.editor.driver import CTRL, MIDDLE, SHIFT, pick
+from tests.editor.driver import CTRL, MIDDLE, SHIFT, pick, push, type_into
 from tests.editor.test_canvas import picture
 
 TOWN = [
@@ -124,6 +127,80 @@ def test_hundreds_of_pieces_turn_about_their_middle_and_escape_lets_go_of_them(t
     assert np.array_equal(picture(town), still)
     town.drag(handle, (1500, 535), modifiers=SHIFT)
     assert town.board.find("b100-100").points[0] == (970, 100)
+
+
+@pytest.fixture
+def busy_town(town, monkeypatch):
+    """All of it is selected, and that counts as very many. Until `let_go`, no worker edits or copies it."""
+    monkeypatch.setattr(bulk, "MOST_THINGS_AT_ONCE", 100)
+    gate = threading.Event()
+    run = town.bench.bulk.run
+
+    def held(doing, things, work, *more):
+        def later():
+            if threading.current_thread() is not threading.main_thread():
+                gate.wait(30)
+            return work()
+
+        run(doing, things, later, *more)
+
+    monkeypatch.setattr(town.bench.bulk, "run", held)
+    town.let_go = gate.set
+    town.keys("Ctrl+A")
+    yield town
+    gate.set()
+
+
+def test_very_many_pieces_land_a_moment_after_they_are_dropped_and_zooming_does_not_wait(busy_town):
+    town = busy_town
+    before = town.board
+    town.drag((115, 115), (1015, 1015), modifiers=CTRL)
+    town.keys("Home")
+    assert town.board is before
+    town.let_go()
+    town.settle()
+    assert town.board.find("b580-580").points[0] == (1480, 1480)
+    town.keys("Ctrl+Z")
+    assert town.board == before
+
+
+def test_edits_of_very_many_pieces_keep_their_order_however_fast_they_come(busy_town):
+    town = busy_town
+    before = town.board
+    town.keys("Ctrl+X", "Ctrl+Shift+V", "Shift+X", "Ctrl+D")
+    town.click((1900, 1900))
+    assert (len(town.board.terrain), town.document.history.count()) == (2 * len(TOWN), 4)
+    assert town.board.find("b100-100").points[0] == (970, 100)
+    town.keys(*["Ctrl+Z"] * 4)
+    assert town.board == before
+
+
+def test_a_long_edit_is_given_up_if_it_is_cancelled_or_the_map_changes_under_it(busy_town):
+    town = busy_town
+    town.keys("Ctrl+D")
+    town.qtbot.waitUntil(lambda: "Adding the copies…" in shown_labels(town.bench.task_bar))
+    push(town.bench, "Cancel the work")
+    town.keys("Ctrl+D")
+    type_into(town.bench.panels["Inspector"], "Height", "9")
+    town.let_go()
+    town.settle()
+    assert [piece.height for piece in town.board.terrain] == [9] * len(TOWN)
+    assert town.message == "Adding the copies was given up, since the map changed meanwhile."
+
+
+def test_what_the_referee_was_still_copying_never_reaches_a_side_s_clipboard(busy_town):
+    town = busy_town
+    town.open(terrain=TOWN, units=[{"side": side, "at": [1500, 1500]} for side in ("blue", "red")])
+    QGuiApplication.clipboard().clear()
+    town.keys("Ctrl+A", "Ctrl+C")
+    pick(town.bench, "View as", "Blue")
+    town.let_go()
+    town.settle()
+    assert not QGuiApplication.clipboard().text()
+
+
+def shown_labels(parent):
+    return [label.text() for label in parent.findChildren(QLabel) if label.isVisible()]
 
 
 def is_red(editor, at):

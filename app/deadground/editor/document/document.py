@@ -39,6 +39,25 @@ class Revision(NamedTuple):
     reselect: Callable[[], None] = lambda: None
 
 
+class EditStart(NamedTuple):
+    """All that an edit starts from. It is immutable, so a worker may make the edit."""
+
+    whole: Revision
+    game: Board
+    board: Board
+    # For a side, what `board` was made with.
+    known: Intelligence | None
+
+    def edited(self, board: Board) -> Revision:
+        """The revision in which its board has become this one."""
+        whole_game, turn, whole, _ = self.whole
+        require_within_limits(board, self.board)
+        board = played(self.game, turn, self.board, board)
+        if self.known is not None:
+            board = with_side_edit(whole, self.board, board, self.known)
+        return Revision(recorded(whole_game, turn, whole, board), turn, board)
+
+
 class _UndoStep(QUndoCommand):
     """Maps are immutable and share what did not change, so one kind of step undoes anything."""
 
@@ -141,13 +160,10 @@ class Document(QObject):
     def revision(self) -> Revision:
         return Revision(self.whole_game, self.turn, self._whole)
 
-    def edited(self, board: Board) -> Revision:
-        """The revision in which `committed` has become `board`."""
-        require_within_limits(board, self.committed)
-        board = played(self.game, self.turn, self.committed, board)
-        if self.side is not None:
-            board = with_side_edit(self._whole, self.committed, board, self._known)
-        return Revision(recorded(self.whole_game, self.turn, self._whole, board), self.turn, board)
+    @property
+    def start(self) -> EditStart:
+        known = None if self.side is None else self._known
+        return EditStart(self.revision, self.game, self.committed, known)
 
     def is_foreign(self, thing: Thing) -> bool:
         """Whether the viewing side only sees it, and cannot change it."""

@@ -89,6 +89,17 @@ def _usual_target(board: Board) -> UnitType:
     return "infantry" if "infantry" in counts or not counts else counts.most_common(1)[0][0]
 
 
+class _Selected:
+    """What a selection's ids mean on one map. It is kept, since every command asks after each change."""
+
+    def __init__(self, board: Board, ids: tuple[str, ...]) -> None:
+        self.board = board
+        self.ids = ids
+        self.things = list(filter(None, map(board.find, ids)))
+        self.units = [thing for thing in self.things if isinstance(thing, Unit)]
+        self.terrain = [thing for thing in self.things if isinstance(thing, Piece)]
+
+
 class ViewState(QObject):
     """Every edit goes through `commit` or `commit_game`, and every drag through `preview`."""
 
@@ -108,7 +119,7 @@ class ViewState(QObject):
         self._selection: tuple[str, ...] = ()
         # Replaces `_selection` while this view previews an edit.
         self._preview_selection: tuple[str, ...] | None = None
-        self._selected: tuple[Board, tuple[str, ...], list[Thing]] = (document.board, (), [])
+        self._selected = _Selected(document.board, ())
         document.switched.connect(self._forget_units)
         document.replaced.connect(self._reset)
         document.changed.connect(self._announce)
@@ -118,20 +129,22 @@ class ViewState(QObject):
         return self._selection if self._preview_selection is None else self._preview_selection
 
     @property
+    def _found(self) -> _Selected:
+        if self._selected.board is not self.document.board or self._selected.ids is not self.selection:
+            self._selected = _Selected(self.document.board, self.selection)
+        return self._selected
+
+    @property
     def selected(self) -> list[Thing]:
-        board = self.document.board
-        ids = self.selection
-        if self._selected[0] is not board or self._selected[1] is not ids:
-            self._selected = board, ids, list(filter(None, map(board.find, ids)))
-        return list(self._selected[2])
+        return list(self._found.things)
 
     @property
     def selected_units(self) -> list[Unit]:
-        return [thing for thing in self.selected if isinstance(thing, Unit)]
+        return list(self._found.units)
 
     @property
     def selected_terrain(self) -> list[Piece]:
-        return [thing for thing in self.selected if isinstance(thing, Piece)]
+        return list(self._found.terrain)
 
     @property
     def selected_group(self) -> str | None:
@@ -170,17 +183,14 @@ class ViewState(QObject):
         board: Board,
         select: Iterable[str] | None = None,
         run: Hashable = None,
-        also: Callable[[Board], Board] = lambda game: game,
     ) -> None:
         """Make one undo step of an edit to `document.committed`, which is recorded in the turn shown.
 
         It also restores this view's selection. See `Document.push` for `run`.
-        `also` then edits the whole game, in the same step.
         """
         document = self.document
         try:
-            after = document.edited(board)
-            self._push(label, after._replace(game=also(after.game)), select, run)
+            self.push(label, document.start.edited(board), select, run)
         finally:
             document.drop_preview()
 
@@ -193,9 +203,12 @@ class ViewState(QObject):
         game = edit(before.game)
         require_within_limits(game, before.game)
         turn = min(before.turn if turn is None else turn, len(game.turns))
-        self._push(label, Revision(game, turn, Timeline.of(game).board(turn, before.like)), None, None)
+        self.push(label, Revision(game, turn, Timeline.of(game).board(turn, before.like)))
 
-    def _push(self, label: str, after: Revision, select: Iterable[str] | None, run: Hashable) -> None:
+    def push(
+        self, label: str, after: Revision, select: Iterable[str] | None = None, run: Hashable = None
+    ) -> None:
+        """As `commit`, for a revision that has been worked out already."""
         document = self.document
         before = document.revision._replace(reselect=partial(self._reselect, self._selection))
         after = after._replace(reselect=partial(self._reselect, self._selection_on(after.like, select)))
@@ -320,7 +333,8 @@ class ViewState(QObject):
         document = self.document
         if not document.is_previewing:
             self._preview_selection = None
-            self._selection = tuple(thing.id for thing in self.selected if self.can_edit(thing))
+            kept = tuple(thing.id for thing in self.selected if self.can_edit(thing))
+            self._selection = self._selection if kept == self._selection else kept
             self._usual_target = _usual_target(document.board)
         if units := tuple(unit.id for unit in self.selected_units):
             self.options = replace(self.options, watched=units)

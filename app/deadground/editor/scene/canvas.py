@@ -52,6 +52,12 @@ class Pointer:
     alt: bool = False
 
 
+def tidy(viewport: Viewport, metres: float) -> float:
+    """A coordinate with no more digits than the zoom can tell apart."""
+    places = max(0, math.ceil(math.log10(viewport.scale * 2)))
+    return min(max(round(metres, places) + 0.0, -MAX_COORDINATE), MAX_COORDINATE)
+
+
 class Canvas(QGraphicsView):
     """Scene coordinates are map metres. `map_viewport` is the view's transform and size, as a value."""
 
@@ -235,9 +241,7 @@ class Canvas(QGraphicsView):
         return Pointer((x, y), pos, *(bool(modifiers & key) for key in keys))
 
     def tidy(self, metres: float) -> float:
-        """A coordinate with no more digits than the zoom can tell apart."""
-        places = max(0, math.ceil(math.log10(self.map_viewport.scale * 2)))
-        return min(max(round(metres, places) + 0.0, -MAX_COORDINATE), MAX_COORDINATE)
+        return tidy(self.map_viewport, metres)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -10,6 +10,7 @@ from deadground.editor.background.derived import finish_background_work
 from deadground.editor.document.document import Document
 from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.map_canvas import MapCanvas
+from deadground.editor.shell.bulk import BulkWork
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.menus import Menus
 from deadground.editor.shell.modes import ModeSwitch
@@ -45,10 +46,12 @@ class Frame(QMainWindow):
         self.tool_palette = ToolPalette(self.modes)
         self.hint = plain_label()
         self.task_bar = TaskBar()
+        self.bulk = BulkWork(self.canvas, self.task_bar)
         # Banners, the map, and the strips above and under it.
         self.map_column = QVBoxLayout()
 
         self.live.failed.connect(self._fail)
+        self.bulk.failed.connect(self._fail)
         self.modes.changed.connect(self.menus.refresh)
         self.view.rested.connect(self.menus.refresh)
         self.document.switched.connect(self.statusBar().clearMessage)
@@ -94,7 +97,8 @@ class Frame(QMainWindow):
             typing.finish()
 
     def interrupt(self) -> None:
-        """Apply what is half typed, and cancel any gesture or outline in progress."""
+        """Apply what is being worked out or half typed, and cancel any gesture or outline in progress."""
+        self.bulk.finish()
         self.finish_typing()
         self.interrupting.emit()
 

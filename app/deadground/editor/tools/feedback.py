@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
+from deadground.checkpoints import with_checkpoints
 from deadground.editor.scene.outlines import outlines_of
 from deadground.model.board import Thing
 from deadground.model.edits.transforms import bounds_of
 from deadground.model.forces.units import Unit
+from deadground.model.records import Ring
 from deadground.model.terrain.pieces import Piece
 from deadground.render.overlays.painting import line_in_view
-from deadground.render.primitives.paths import lines_path
+from deadground.render.primitives.paths import path_of
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.tags import Tag
 from deadground.render.primitives.text import Lettering
@@ -31,9 +35,19 @@ def paint_highlight(painter: QPainter, theme: Theme, path: QPainterPath, *, bold
         painter.strokePath(path, pen(theme.colour("overlay.selection"), 1.8 if bold else 0))
 
 
-def path_round(pieces: Sequence[Piece]) -> QPainterPath:
+def _lines_round(thing: Thing) -> Sequence[Ring]:
+    if isinstance(thing, Piece):
+        return thing.rings if thing.is_line else [(*ring, ring[0]) for ring in thing.rings]
+    x, y = thing.at
+    reach = thing.radius
+    return [((x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach), (x - reach, y))]
+
+
+def path_round(things: Sequence[Thing]) -> QPainterPath:
     """One path for them all, in map metres."""
-    return lines_path([line for piece in pieces for line in outlines_of(piece)])
+    rings = [line for thing in with_checkpoints(things) for line in _lines_round(thing)]
+    points = np.fromiter(chain.from_iterable(chain.from_iterable(rings)), float)
+    return path_of(points, np.cumsum([0, *map(len, rings)])[:-1], closed=False)
 
 
 class SelectionOutline:

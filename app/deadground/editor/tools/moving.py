@@ -1,15 +1,20 @@
 """Drags that move, turn and scale the selection."""
 
 import math
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QTransform
 
+from deadground.checkpoints import with_checkpoints
+from deadground.editor.document.document import Revision
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import Handle
+from deadground.editor.scene.items import LayerPainter
 from deadground.editor.scene.snapping import faced, in_line, snapped, snapped_unit, stepped
 from deadground.editor.scene.unit_room import handle_places
+from deadground.editor.shell.bulk import MOST_THINGS_AT_ONCE
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import EditDrag, offset
 from deadground.editor.tools.feedback import paint_highlight, path_round
@@ -35,15 +40,37 @@ def moved(thing: Thing, by: Point) -> Thing:
     return transformed(thing, shift(*by))
 
 
+def _changed(board: Board, things: Sequence[Thing], change: Callable[[Thing], Thing]) -> Board:
+    return with_footing(board.replacing(map(change, with_checkpoints(things))), board)
+
+
+def commit_changed(
+    bench: Workbench,
+    label: str,
+    change: Callable[[Thing], Thing],
+    run: Hashable = None,
+    meanwhile: LayerPainter | None = None,
+) -> None:
+    """Move, turn or scale each selected thing, as one undo step. `change` may be run on a worker."""
+    start = bench.document.start
+    things = bench.view.selected
+
+    def work() -> Revision:
+        return start.edited(_changed(start.board, things, change))
+
+    bench.bulk.run("Moving", len(things), work, partial(bench.view.push, label, run=run), meanwhile)
+
+
 class Transform(EditDrag):
-    """Very many pieces are shown only in outline until they are dropped, to keep the drag quick."""
+    """Very many things are shown only in outline until they are dropped, to keep the drag quick."""
 
     def __init__(self, bench: Workbench, start: Pointer) -> None:
         super().__init__(bench, start)
         self.things = bench.view.selected
         self._affine = Affine()
         pieces = bench.view.selected_terrain
-        self._ghost = path_round(pieces) if len(pieces) > MOST_SHOWN_WHOLE else None
+        is_many = len(pieces) > MOST_SHOWN_WHOLE or len(self.things) > MOST_THINGS_AT_ONCE
+        self._ghost = path_round(self.things) if is_many else None
 
     def affine(self, pointer: Pointer) -> Affine:
         """The transform for this pointer position. It also sets `readout`."""
@@ -59,8 +86,15 @@ class Transform(EditDrag):
             self._affine = self.affine(pointer)
 
     def edited(self, board: Board, pointer: Pointer) -> Board:
-        affine = self.affine(pointer)
-        return with_footing(board.replacing(self.changed(thing, affine) for thing in self.things), board)
+        return _changed(board, self.things, partial(self.changed, affine=self.affine(pointer)))
+
+    def drop(self, pointer: Pointer) -> None:
+        if self._ghost is None:
+            super().drop(pointer)
+        else:
+            self._affine = self.affine(pointer)
+            change = partial(self.changed, affine=self._affine)
+            commit_changed(self.bench, self.label, change, meanwhile=self.paint)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if self._ghost is not None:

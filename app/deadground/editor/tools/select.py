@@ -9,13 +9,15 @@ from PySide6.QtWidgets import QMenu
 
 from deadground.editor.scene.canvas import Pointer
 from deadground.editor.scene.handles import BaseGesture, Handle
+from deadground.editor.scene.layers.layer_picture import PaintedLayer
 from deadground.editor.scene.outlines import is_on_outline
 from deadground.editor.scene.picking import things_at, things_inside
+from deadground.editor.shell.bulk import MOST_THINGS_AT_ONCE
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import EditDrag, Gesture, Nudge, Tool
 from deadground.editor.tools.feedback import SelectionOutline
 from deadground.editor.tools.groups import Wheel, group_handles
-from deadground.editor.tools.moving import Move, TurnHull, box_handles, moved, unit_handles
+from deadground.editor.tools.moving import Move, TurnHull, box_handles, commit_changed, moved, unit_handles
 from deadground.editor.tools.vertices import Vertex, add_vertex, remove_vertex, vertex_handles
 from deadground.model.board import Thing
 from deadground.model.forces.units import Unit
@@ -25,7 +27,6 @@ from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import with_alpha
 from deadground.rules.cache import ResultCache
-from deadground.rules.going.floors import with_footing
 
 
 class RubberBand(Gesture):
@@ -74,6 +75,7 @@ class SelectTool(Tool):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._cache = ResultCache()
+        self._many = PaintedLayer(bench.canvas)
 
     def _outline(self, viewport: Viewport) -> SelectionOutline:
         key = self.document.board, self.view.selection, viewport
@@ -174,15 +176,13 @@ class SelectTool(Tool):
             self._nudge(nudge)
 
     def _nudge(self, nudge: Nudge) -> None:
-        document = self.document
+        self.bench.bulk.finish()
         view = self.view
         if not view.selection:
             self.canvas.pan(QPointF(*nudge.direction) * -40 * nudge.steps**0.5)
             return
-        step = nudge.offset(self.bench)
-        nudged = (moved(thing, step) for thing in view.selected)
-        board = with_footing(document.committed.replacing(nudged), document.committed)
-        view.commit("Nudge", board, run=("nudge", view.selection))
+        step = partial(moved, by=nudge.offset(self.bench))
+        commit_changed(self.bench, "Nudge", step, run=("nudge", view.selection))
 
     def escape(self) -> None:
         """Each press clears one thing more: the ruler, the selection, then the overlay."""
@@ -194,13 +194,26 @@ class SelectTool(Tool):
             self.view.select([])
             self.view.set(watched=())
 
+    def _paint_outline(self, painter: QPainter, outline: SelectionOutline) -> None:
+        theme = self.view.theme
+        pieces = self.view.selected_terrain
+        if len(pieces) <= MOST_THINGS_AT_ONCE:
+            self._many.clear()
+            outline.paint(painter, theme)
+            return
+
+        def paint(on_image: QPainter, viewport: Viewport) -> None:
+            SelectionOutline(pieces, viewport).paint(on_image, theme)
+
+        self._many.show(painter, (outline, theme), paint, is_large=True)
+
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         theme = self.view.theme
         selected = self.view.selected
         outline = self._outline(viewport)
         # An edit that is not previewed paints the outlines itself, where they will go.
         if not (self.is_dragging and isinstance(self.gesture, EditDrag) and not self.document.is_previewing):
-            outline.paint(painter, theme)
+            self._paint_outline(painter, outline)
         if (len(selected) > 1 and not self.view.selected_group) or self._sole_piece():
             with saved_state(painter):
                 painter.setPen(pen(with_alpha(theme.colour("overlay.selection"), 0.5), 1))

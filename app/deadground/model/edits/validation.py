@@ -1,5 +1,6 @@
 """Checks that an edit leaves a map that could be opened again."""
 
+from deadground.checkpoints import with_checkpoints
 from deadground.errors import MapError
 from deadground.limits import (
     MAX_COORDINATE,
@@ -28,7 +29,7 @@ def require_within_limits(board: Board, before: Board) -> None:
             raise MapError(f"a map can hold at most {limit:,} {noun}")
     board.require_few_lights()
     known = {id(thing) for thing in (*before.terrain, *before.units)}
-    for thing in (*board.terrain, *board.units):
+    for thing in with_checkpoints((*board.terrain, *board.units)):
         if id(thing) in known:
             continue
         if not isinstance(thing, Piece):

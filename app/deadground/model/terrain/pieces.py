@@ -181,7 +181,7 @@ class Piece(Record):
 
     @cached_property
     def bounds(self) -> Bounds:
-        xs, ys = self.arrays[0].T.tolist()
+        xs, ys = zip(*self.points, strict=True)
         return min(xs), min(ys), max(xs), max(ys)
 
     def with_rings(self, rings: Sequence[Ring]) -> Self:

@@ -7,18 +7,16 @@ from PySide6.QtGui import QAction
 
 from deadground.editor.document.sides import for_other_side
 from deadground.editor.document.view_state import ViewState
-from deadground.editor.features.editing.commands import add_copies
+from deadground.editor.features.editing.commands import copy_selection
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
+from deadground.editor.tools.moving import commit_changed
 from deadground.editor.widgets.messages import menu_text
 from deadground.errors import MapError
-from deadground.model.edits.copies import excerpt
 from deadground.model.edits.shaping import boundaries, boundary_types, merged, repaired, rounded, swapped
 from deadground.model.edits.transforms import Affine, centre_of, stretch, transformed, turn
 from deadground.model.records import Point
-from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import TerrainType
-from deadground.rules.going.floors import with_footing
 
 About = Callable[[Point], Affine]
 
@@ -36,19 +34,14 @@ _OPPOSITE: dict[str, About] = {
 }
 
 
-def _transform(view: ViewState, label: str, about: About) -> None:
-    affine = about(centre_of(view.selected))
-    board = view.document.committed
-    view.commit(
-        label, with_footing(board.replacing(transformed(thing, affine) for thing in view.selected), board)
-    )
+def _transform(bench: Workbench, label: str, about: About) -> None:
+    commit_changed(bench, label, partial(transformed, affine=about(centre_of(bench.view.selected))))
 
 
 def _copy_opposite(bench: Workbench, label: str, about: About) -> None:
     board = bench.document.committed
     affine = about((board.size[0] / 2, board.size[1] / 2))
-    copies = [for_other_side(board, transformed(thing, affine)) for thing in bench.view.selected]
-    add_copies(bench, label, excerpt(board, copies), are_new=True)
+    copy_selection(bench, label, lambda thing: for_other_side(board, transformed(thing, affine)))
 
 
 def _merge(view: ViewState) -> None:
@@ -61,13 +54,10 @@ def _smooth(view: ViewState) -> None:
     view.commit("Smooth", *swapped(board, smooth))
 
 
-def _areas(view: ViewState) -> list[Piece]:
-    return [piece for piece in view.selected_terrain if not piece.is_line]
-
-
 def _surround(view: ViewState, line: TerrainType) -> None:
     board = view.document.committed
-    if not (lines := boundaries(board, _areas(view), line)):
+    areas = [piece for piece in view.selected_terrain if not piece.is_line]
+    if not (lines := boundaries(board, areas, line)):
         raise MapError(f"there is a {line.called} all round that already")
     view.unhide(line.kind)
     view.commit(f"Surround with {line.called}", *board.adding(lines))
@@ -88,7 +78,7 @@ def _add_surround_menu(bench: Workbench) -> None:
                 f"A {menu_text(line.name.lower())}",
                 partial(_surround, view, line),
                 group=3,
-                enabled=partial(_areas, view),
+                enabled=lambda: not all(piece.is_line for piece in view.selected_terrain),
                 in_context_menu=True,
             )
             actions[line] = bench.add_command(command)
@@ -102,7 +92,7 @@ def add_arrange_commands(bench: Workbench) -> None:
     command = partial(Command, group=3, enabled=lambda: view.selection, in_context_menu=True)
     for label, (about, key, icon) in _IN_PLACE.items():
         bench.add_command(
-            command("Edit/Rotate and flip", label, partial(_transform, view, label, about), [key], icon)
+            command("Edit/Rotate and flip", label, partial(_transform, bench, label, about), [key], icon)
         )
     for label, about in _OPPOSITE.items():
         tip = "Copies the selection about the table's centre"

@@ -5,7 +5,10 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
+from deadground.checkpoints import with_checkpoints
+from deadground.editor.document.document import Revision
 from deadground.editor.document.sides import in_own_spelling
+from deadground.editor.scene.canvas import tidy
 from deadground.editor.shell.commands import Command, Shortcut
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.tools.base import offset
@@ -13,23 +16,60 @@ from deadground.editor.widgets.messages import menu_text
 from deadground.errors import MapError, located
 from deadground.formats.native.dgmap import from_text, to_text
 from deadground.limits import MAX_FILE_BYTES
-from deadground.model.board import Board
+from deadground.model.board import Board, Thing
 from deadground.model.edits.copies import excerpt, later_turns, with_excerpt, with_later_turns
 from deadground.model.edits.squads import tidied
 from deadground.model.edits.transforms import centre_of, rescaled, shift, shifted_moves, transformed
+from deadground.model.records import Point
+from deadground.render.primitives.viewport import Viewport
 from deadground.rules.going.floors import with_footing
 
 # In pixels: how far a copy lands from its original.
 _BESIDE = 24
+# About what one takes on the clipboard.
+_BYTES_OF_A_THING = 150
 
 
-def add_copies(bench: Workbench, label: str, part: Board, *, are_new: bool) -> None:
-    before = bench.document.committed
+def _add_copies(
+    bench: Workbench, label: str, count: int, copied: Callable[[], Board], *, are_new: bool
+) -> None:
+    """`copied` makes an excerpt of about `count` things, and may be run on a worker."""
+    start = bench.document.start
+
+    def work() -> tuple[Revision, list[str]]:
+        part = copied()
+        board, ids = with_excerpt(start.board, part, are_new=are_new)
+        after = start.edited(with_footing(board, start.board))
+        renamed = dict(zip(part.things, ids, strict=True))
+        return after._replace(game=with_later_turns(after.game, after.turn, part.turns, renamed)), ids
+
     bench.toolbox.choose_first()
-    board, ids = with_excerpt(before, part, are_new=are_new)
-    renamed = dict(zip(part.things, ids, strict=True))
-    plans = partial(with_later_turns, turn=bench.document.turn, later=part.turns, ids=renamed)
-    bench.view.commit(label, with_footing(board, before), ids, also=plans)
+    bench.bulk.run("Adding the copies", count, work, lambda made: bench.view.push(label, *made))
+
+
+def copy_selection(bench: Workbench, label: str, change: Callable[[Thing], Thing]) -> None:
+    """Add a changed copy of each selected thing."""
+    board = bench.document.committed
+    things = bench.view.selected
+
+    def copied() -> Board:
+        return excerpt(board, list(map(change, with_checkpoints(things))))
+
+    _add_copies(bench, label, len(things), copied, are_new=True)
+
+
+def _pasted(text: str, onto: Board, viewport: Viewport, place: Point | None) -> Board:
+    """The excerpt in `text` at the map's scale, with its middle at `place` if there is one."""
+    with located("the clipboard"):
+        copied = from_text(text)
+    if onto.metres_per_inch != copied.metres_per_inch:
+        copied = rescaled(copied, onto.metres_per_inch / copied.metres_per_inch)
+    things = [in_own_spelling(onto, thing) for thing in with_checkpoints(copied.things.values())]
+    if things and place:
+        move = shift(*(tidy(viewport, metres) for metres in offset(centre_of(things), place)))
+        things = [transformed(thing, move) for thing in with_checkpoints(things)]
+        copied = copied.replace(turns=tuple(shifted_moves(turn, move) for turn in copied.turns))
+    return copied.replacing(things)
 
 
 class EditCommands:
@@ -49,6 +89,7 @@ class EditCommands:
 
     def undo(self) -> None:
         """Undo the last step. During a drag, cancel it; during an outline, remove its last point."""
+        self._bench.bulk.finish()
         if self._bench.toolbox.tool.is_busy:
             self._bench.toolbox.tool.undo()
             self._bench.canvas.redraw()
@@ -57,49 +98,45 @@ class EditCommands:
         elif self._document.may_step(back=True):
             self._document.history.undo()
 
-    def copy(self) -> None:
+    def copy(self, then: Callable[[], None] = lambda: None) -> None:
         """Copy the selection and its later moves as map text, which any other window can paste."""
         document = self._document
         view = self._bench.view
         turns = later_turns(document.game, document.turn, view.selection)
-        text = to_text(excerpt(document.board, view.selected).replace(turns=turns))
-        self._copied = text, document.side
-        QGuiApplication.clipboard().setText(text)
+        part = excerpt(document.board, view.selected).replace(turns=turns)
+
+        def keep(text: str) -> None:
+            self._copied = text, document.side
+            QGuiApplication.clipboard().setText(text)
+            then()
+
+        self._bench.bulk.run("Copying", len(view.selection), partial(to_text, part), keep)
 
     def cut(self) -> None:
-        self.copy()
-        self.delete("Cut")
+        self.copy(partial(self._delete, "Cut", self._bench.view.selection))
 
-    def delete(self, label: str = "Delete") -> None:
+    def delete(self) -> None:
+        self._delete("Delete", self._bench.view.selection)
+
+    def _delete(self, label: str, ids: Sequence[str]) -> None:
         board = self._document.committed
-        view = self._bench.view
-        view.commit(label, with_footing(tidied(board.without(view.selection), board), board), [])
+        self._bench.view.commit(label, with_footing(tidied(board.without(ids), board), board), [])
 
     def paste(self, *, in_place: bool = False) -> None:
         """Paste at the pointer, if that is on the map. Things keep their size on the table."""
         text = QGuiApplication.clipboard().text()
         if len(text) > MAX_FILE_BYTES or '"deadground"' not in text[:1000]:
             raise MapError("the clipboard holds no terrain or units")
-        with located("the clipboard"):
-            copied = from_text(text)
-        copied = rescaled(copied, self._document.board.metres_per_inch / copied.metres_per_inch)
-        things = [in_own_spelling(self._document.board, thing) for thing in copied.things.values()]
-        if things and not in_place:
-            pointer = self._bench.toolbox.pointer
-            canvas = self._bench.canvas
-            place = pointer.at if pointer else canvas.map_viewport.to_map(canvas.map_viewport.rect.center())
-            move = shift(*map(canvas.tidy, offset(centre_of(things), place)))
-            things = [transformed(thing, move) for thing in things]
-            copied = copied.replace(turns=tuple(shifted_moves(turn, move) for turn in copied.turns))
-        add_copies(self._bench, "Paste", copied.replacing(things), are_new=False)
+        pointer = self._bench.toolbox.pointer
+        viewport = self._bench.canvas.map_viewport
+        place = pointer.at if pointer else viewport.to_map(viewport.rect.center())
+        copied = partial(_pasted, text, self._document.board, viewport, None if in_place else place)
+        _add_copies(self._bench, "Paste", len(text) // _BYTES_OF_A_THING, copied, are_new=False)
 
     def duplicate(self) -> None:
         canvas = self._bench.canvas
         step = canvas.tidy(_BESIDE / canvas.map_viewport.scale)
-        board = self._document.committed
-        selected = self._bench.view.selected
-        copies = excerpt(board, [transformed(thing, shift(step, step)) for thing in selected])
-        add_copies(self._bench, "Duplicate", copies, are_new=True)
+        copy_selection(self._bench, "Duplicate", partial(transformed, affine=shift(step, step)))
 
     def select_all(self) -> None:
         view = self._bench.view

@@ -22,7 +22,11 @@ def add_view_as(bench: Workbench) -> None:
         choice.offer([(None, "Referee"), *side_names(document.committed).items()])
         choice.display(document.side)
 
-    choice = BarChoice("View as", document.view_as, "Commonwealth")
+    def view_as(side: str | None) -> None:
+        bench.bulk.finish()
+        document.view_as(side)
+
+    choice = BarChoice("View as", view_as, "Commonwealth")
     choice.setToolTip("Show only what one side knows")
     bench.toolbar.addWidget(caption("  View as "))
     bench.toolbar.addWidget(choice)

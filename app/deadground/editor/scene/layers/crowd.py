@@ -36,6 +36,8 @@ from deadground.render.units.symbols import SYMBOL_RADIUS
 
 # More units than this are painted on a worker, and their last picture is shown meanwhile.
 MOST_AT_ONCE = 300
+# So are more than this, between drags, since each new look of a unit or a label must first be drawn.
+_MOST_AT_REST = 100
 MOST_PATCHED = 12
 _PICK_RADIUS = SYMBOL_RADIUS + 2
 
@@ -162,6 +164,7 @@ class CrowdItem(MapItem):
         # The labels of a crowd stay put in a drag, whatever comes near them.
         if not self._document.is_previewing:
             self._around = None if is_large else space.key
+            is_large = len(self._units) > _MOST_AT_REST
         key = look.theme, look.ink, look.has_labels, self._document.committed, self._units, self._around
         make = partial(_CrowdPicture, look, self._units, space.branch())
         picture = self._layer.picture(key, make, is_large=is_large)

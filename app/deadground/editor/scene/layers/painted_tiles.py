@@ -58,6 +58,15 @@ class _Tile(NamedTuple):
     terrain: ThingList[Piece]
 
 
+class _Shown(NamedTuple):
+    """A tile on the screen, the `part` of it that is needed, and what it should hold by now."""
+
+    tile: _Tile
+    box: QRect
+    part: QRegion
+    wanted: _Content
+
+
 @dataclass(eq=False)
 class _Sheet:
     """The tiles of one zoom, counted from the table's corner."""
@@ -208,11 +217,11 @@ class PaintedTiles(Derived[tuple[_Sheet, Place, _Tile]]):
             screen = QRectF(0, 0, viewport.width * ratio, viewport.height * ratio).toAlignedRect()
             for box in QRegion(screen) - QRegion(wanted):  # type: ignore[attr-defined]
                 painter.fillRect(box, view.theme.colour("map.surround"))
-            for tile, box, part in shown:
+            for tile, box, part, _ in shown:
                 with saved_state(painter):
                     painter.setClipRegion(part, Qt.ClipOperation.IntersectClip)
                     painter.drawImage(box, tile.image)
-        self._draw_new_pieces(painter, viewport, shown)
+        self._draw_new_pieces(painter, viewport, board, shown)
 
     @property
     def _is_lamp_dragged(self) -> bool:
@@ -288,8 +297,8 @@ class PaintedTiles(Derived[tuple[_Sheet, Place, _Tile]]):
 
     def _cover(
         self, viewport: Viewport, ratio: float, wanted: QRect, board: Board
-    ) -> tuple[QRegion, list[tuple[_Tile, QRect, QRegion]]]:
-        """What no tile covers, and the tiles to show, each with its box and the part that is needed."""
+    ) -> tuple[QRegion, list[_Shown]]:
+        """What no tile covers, and the tiles to show."""
         bare = QRegion(wanted)
         shown = []
         for sheet in reversed(self._sheets):
@@ -307,18 +316,23 @@ class PaintedTiles(Derived[tuple[_Sheet, Place, _Tile]]):
                 if tile.terrain is board.terrain or (
                     sheet is self._sheets[-1] and _is_like(tile.content, content)
                 ):
-                    shown.append((tile, box, bare & box))
+                    shown.append(_Shown(tile, box, bare & box, content))
                     bare -= QRegion(box)
         return bare, shown
 
     def _draw_new_pieces(
-        self, painter: QPainter, viewport: Viewport, shown: list[tuple[_Tile, QRect, QRegion]]
+        self, painter: QPainter, viewport: Viewport, tiled: Board, shown: list[_Shown]
     ) -> None:
         """Those that are being dragged, or that the tiles do not have yet, in the flat look."""
         view = self._view
         board = view.board
-        behind = {id(tile.terrain): tile.terrain for tile, *_ in shown if tile.terrain is not board.terrain}
-        new = {piece.id: piece for old in behind.values() for piece in ListChange(old, board.terrain).added}
+        new: dict[str, Piece] = {}
+        for tile, _, _, wanted in shown:
+            if tile.terrain is not tiled.terrain:
+                has = set(map(id, tile.content.pieces))
+                new |= {piece.id: piece for piece in wanted.pieces if id(piece) not in has}
+        if shown:
+            new |= {piece.id: piece for piece in ListChange(tiled.terrain, board.terrain).added}
         if pieces := [piece for piece in new.values() if layer_name(piece.kind) not in view.options.hidden]:
             opacity = 0.55 if any(piece.is_contour for piece in pieces) else 1
             paint_ghosts(painter, viewport, board, view.theme, pieces, opacity)
