@@ -164,7 +164,7 @@ def test_enemies_are_marked_seen_heard_or_hidden(editor):
         "loud": ("heard", None),
         "quiet": ("hidden", None),
     }
-    assert {"Seen", "Heard only", "Hidden", "Dead ground"} <= {
+    assert {"Seen", "Heard only", "Unit not seen", "Dead ground"} <= {
         entry.text for entry in editor.bench.legend.entries
     }
 

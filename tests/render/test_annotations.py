@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from deadground.model.diagrams.annotations import ANNOTATION_KINDS
 from deadground.render.annotations.labels import paint_annotation_labels
-from deadground.render.annotations.layout import lay_out_plan
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.annotations.paths import MapProjection
 from deadground.render.annotations.placement import place_annotations
+from deadground.render.annotations.plan_layout import lay_out_plan
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.text import Lettering, wrapped
 from deadground.render.primitives.viewport import Viewport

@@ -41,7 +41,8 @@ def test_a_long_legend_is_vector_and_fits_in_its_corner(size):
     board = every_kind(units=[{"side": "red", "type": "afv", "at": [9, 9], "movement": "fast"}])
     viewport = Viewport.fitting((0, 0, 1300, 800), *size)
     viewport = Viewport(viewport.left, viewport.top, viewport.scale, *size, vector=True)
-    entries = swatches.terrain_entries(viewport, board, THEME) + swatches.unit_entries(viewport, board, THEME)
+    entries = swatches.terrain_entries(viewport, board, THEME)
+    entries += swatches.unit_entries(board.units, board, THEME) + swatches.status_entries(board.units, THEME)
     cards = []
 
     def paint(painter):
@@ -49,7 +50,7 @@ def test_a_long_legend_is_vector_and_fits_in_its_corner(size):
 
     assert b"<image" not in svg(viewport, paint)
     assert words_in(viewport, paint) == ["Key", *(entry.text for entry in entries)]
-    assert [entry.text for entry in entries[-2:]] == ["Red tank", "Moving fast"]
+    assert [entry.text for entry in entries[-2:]] == ["Tank (Red)", "Moving fast"]
     assert viewport.rect.contains(cards[0])
     assert (cards[0].left(), cards[0].top()) == pytest.approx((0, 0), abs=13)
 
@@ -58,7 +59,7 @@ def test_the_scale_bar_is_as_long_as_it_says_in_both_units():
     def paint(painter):
         furniture.paint_scale_bar(painter, VIEWPORT, make_board(metres_per_inch=30), THEME)
 
-    assert words_in(VIEWPORT, paint) == ["0", "50", "100", "150", "200 m", "0", "2", "4", "6″"]
+    assert words_in(VIEWPORT, paint) == ["0", "50", "100", "150", "200 m", "0", "2", "4", '6"']
     dark = picture(VIEWPORT, paint)[:, 16:, 0] < 200
     middle = 600 - 12 - 24
     for row, metres in ((middle - 3, 200), (middle + 2, 180)):

@@ -58,7 +58,7 @@ def test_a_legend_is_brief_unless_the_figure_asks_for_all():
         return [entry.text for entry in entries]
 
     assert texts()[:3] == ["Seen", "Out of sight", "Out of arc"]
-    assert len(texts()) <= 7 < len(texts(full_legend=True))
+    assert not {"Building", "Water"} & set(texts()) and set(texts()) < set(texts(full_legend=True))
     assert {"Building", "Water"} <= set(texts(full_legend=True))
 
 

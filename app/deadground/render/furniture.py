@@ -136,7 +136,7 @@ def _graduations(
     if step * each > longest:
         step = max(power * digit for digit in (1, 2, 5) if power * digit <= least * 1.000001)
     count = max(1, min(5, int(longest / each / step), int(longest / viewport.ink / 40)))
-    symbol = {"metres": " m", "inches": "″", "centimetres": " cm"}[unit]
+    symbol = {"metres": " m", "inches": '"', "centimetres": " cm"}[unit]
     divisor, symbol = (1000, " km") if unit == "metres" and step >= 1000 else (1, symbol)
     return [
         (number * step * each, format_number(number * step / divisor, 6) + symbol * (number == count))

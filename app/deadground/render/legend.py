@@ -1,6 +1,6 @@
 """What a legend lists, and the little pictures beside its words."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import get_args
@@ -15,8 +15,9 @@ from deadground.model.forces.units import Status, Unit
 from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import TerrainType
-from deadground.render.primitives.pens import draw_at
+from deadground.render.primitives.pens import draw_at, saved_state
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.terrain.layers import shows_paint
 from deadground.render.terrain.lit_ground import lit_ground, patches_of
 from deadground.render.terrain.patterns import PATTERNS, pattern_of
 from deadground.render.terrain.pieces import pieces_within
@@ -29,7 +30,9 @@ from deadground.text.words import capital, spoken
 
 # The most entries in a legend that is not asked to be full.
 BRIEF = 7
-_CONTACT_NAMES = {"seen": "Unit seen", "heard": "Heard only", "hidden": "Hidden"}
+_MOST_NAMED = 3
+_BETWEEN_SWATCHES = 4
+_CONTACT_NAMES = {"seen": "Unit seen", "heard": "Heard only", "hidden": "Unit not seen"}
 _COVER_NAMES = {
     "open": "In the open",
     "cover": "In cover",
@@ -58,6 +61,28 @@ def briefly(
     return entries
 
 
+def merged(entries: Sequence[LegendEntry]) -> list[LegendEntry]:
+    """Those with the same words become one, with their swatches side by side."""
+    alike: dict[str, list[LegendEntry]] = {}
+    for entry in entries:
+        alike.setdefault(entry.text, []).append(entry)
+    return [_in_a_row(same) if len(same) > 1 else same[0] for same in alike.values()]
+
+
+def _in_a_row(entries: list[LegendEntry]) -> LegendEntry:
+    width = sum(entry.width + _BETWEEN_SWATCHES for entry in entries) - _BETWEEN_SWATCHES
+
+    def swatch(painter: QPainter, box: QRectF) -> None:
+        zoom = box.width() / width
+        left = box.left()
+        for entry in entries:
+            with saved_state(painter):
+                entry.swatch(painter, QRectF(left, box.top(), entry.width * zoom, box.height()))
+            left += (entry.width + _BETWEEN_SWATCHES) * zoom
+
+    return LegendEntry(entries[0].text, swatch, width)
+
+
 def terrain_entries(
     viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str] = ()
 ) -> list[LegendEntry]:
@@ -68,17 +93,19 @@ def terrain_entries(
     groups = [found for kind, found in within.items() if layer_name(kind) not in hidden]
     for found in sorted(groups, key=lambda found: _rank(found[0].terrain.type)):
         for terrain in (piece.terrain for piece in found):
-            text = _name(board, terrain)
+            text = terrain_name(board, terrain)
             if text not in swatches and shapely.dwithin(terrain.shape, view, (terrain.width or 0) / 2):
                 colour = theme.side_colour(board, terrain.side).name() if terrain.side else None
                 rank = side_rank(board, terrain.side) if terrain.side else 0
                 level = 2 if terrain.level >= 0 else -2
-                swatches[text] = Swatch(theme, terrain.type, level, colour, rank, terrain.is_dust)
+                swatches[text] = Swatch(theme, terrain.type, level, colour, rank, terrain.is_dust, terrain.id)
                 if terrain.type.role not in ("contour", "zone", "barrage"):
                     break
     lit = [] if "light" in hidden else patches_of(lit_ground(board).values())
     if any(patch.shape.intersects(view) for patch in lit):
-        swatches.setdefault(_name(board, lit[0]), Swatch(theme, lit[0].type))
+        swatches.setdefault(terrain_name(board, lit[0]), Swatch(theme, lit[0].type))
+    if shows_paint(board, theme, hidden):
+        return [LegendEntry(text, partial(swatch.paint_as_on, board)) for text, swatch in swatches.items()]
     return [LegendEntry(text, swatch.paint) for text, swatch in swatches.items()]
 
 
@@ -86,38 +113,76 @@ def _rank(terrain_type: TerrainType) -> tuple[int, str]:
     return list(PATTERNS.values()).index(pattern_of(terrain_type)), terrain_type.name
 
 
-def _name(board: Board, terrain: Piece) -> str:
+def terrain_name(board: Board, terrain: Piece) -> str:
     if terrain.is_contour:
         return "Hollow" if terrain.level < 0 else "Hill"
     if terrain.is_dust and terrain.type.role == "barrage":
         return "Dust cloud"
-    return board.zone_title(terrain) if terrain.is_zone else terrain.type.name
+    if terrain.is_zone:
+        return (terrain.side and terrain.name) or board.zone_title(terrain)
+    return terrain.type.name
 
 
 def contact_entries(
-    viewport: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark]
+    viewport: Viewport,
+    board: Board,
+    theme: Theme,
+    marks: Mapping[str, Mark],
+    units: Sequence[Unit] | None = None,
 ) -> list[LegendEntry]:
-    """An entry for each contact and cover that a unit in the picture shows."""
-    shown = [(unit, marks[unit.id]) for unit in _units_in(viewport, board) if unit.id in marks]
+    """An entry for each contact and cover that a unit in the picture shows, or one of `units`."""
+    units = units_in(viewport, board) if units is None else units
+    shown = [(unit, marks[unit.id]) for unit in units if unit.id in marks]
     used = {word for unit, mark in shown for word in verdict_badges(unit, mark.contact, mark.cover)}
     # In a side's view the badges are the whole side's, whichever unit the shading is for.
     whose = {"seen": f"Seen by {board.side(board.viewer.side).name}"} if board.viewer else {}
     return _badge_entries(theme, _CONTACT_NAMES | whose | _COVER_NAMES, used)
 
 
-def unit_entries(viewport: Viewport, board: Board, theme: Theme, *, badges: bool = True) -> list[LegendEntry]:
-    """An entry for each side's kinds of unit in the picture, and with `badges` each status and movement."""
-    units = _units_in(viewport, board)
+def unit_entries(units: Sequence[Unit], board: Board, theme: Theme) -> list[LegendEntry]:
+    """An entry for each look that a side's models have, with the names that they go by."""
+    looks: dict[tuple[str, str], list[Unit]] = {}
+    for unit in units:
+        looks.setdefault((unit.side, _kind_of(board, unit)), []).append(unit)
     entries = []
-    for (side, name), unit in sorted({(unit.side, _kind_of(board, unit)): unit for unit in units}.items()):
-        sample = Unit(id="sample", side=side, type=unit.type, drawing=drawing_of(unit), at=(0, 0), facing=90)
-        text = f"{board.side(side).name} {name}" if side else capital(name)
-        entries.append(LegendEntry(text, partial(_paint_unit, board, theme, sample)))
-    if not badges:
-        return entries
+    for (side, kind), alike in sorted(looks.items()):
+        whose = board.side(side).name
+        names = dict.fromkeys(_name_in_play(board, unit).removesuffix(f" ({whose})") for unit in alike)
+        text = ", ".join(names) if all(names) and len(names) <= _MOST_NAMED else capital(kind)
+        entries.append(_sample_entry(f"{text} ({whose})" if side else text, board, theme, alike[0]))
+    return entries
+
+
+def side_entries(units: Sequence[Unit], board: Board, theme: Theme) -> list[LegendEntry]:
+    """Which side is which. One that is called after its colour needs no entry where there is colour."""
+    samples = {unit.side: unit for unit in sorted(units, key=lambda unit: unit.is_foot)}
+    names = {side: board.side(side).name for side in board.side_ids if side and side in samples}
+    is_plain = not theme.monochrome and all(
+        name.casefold() in theme.table["sides"]["named"] for name in names.values()
+    )
+    if is_plain or len(names) < 2:
+        return []
+    return [_sample_entry(name, board, theme, samples[side]) for side, name in names.items()]
+
+
+def _name_in_play(board: Board, unit: Unit) -> str:
+    return board.group(unit.group).name if unit.group else unit.name
+
+
+def _sample_entry(text: str, board: Board, theme: Theme, unit: Unit) -> LegendEntry:
+    sample = Unit(id="sample", side=unit.side, type=unit.type, drawing=drawing_of(unit), at=(0, 0), facing=90)
+    return LegendEntry(text, partial(_paint_unit, board, theme, sample))
+
+
+def number_entry(theme: Theme, number: int) -> LegendEntry:
+    return LegendEntry("Number in its unit", partial(_paint_badge, theme, str(number)))
+
+
+def status_entries(units: Sequence[Unit], theme: Theme) -> list[LegendEntry]:
+    """An entry for each status and movement that has a badge on one of them."""
     used = {word for unit in units for word in (*unit.status, unit.movement, "raised" * (unit.elevation > 0))}
     names = {word: spoken(word) for word in get_args(Status)} | _MOVEMENT_NAMES
-    return entries + _badge_entries(theme, names | {"raised": "Above the ground"}, used)
+    return _badge_entries(theme, names | {"raised": "Above the ground"}, used)
 
 
 def _kind_of(board: Board, unit: Unit) -> str:
@@ -133,7 +198,7 @@ def _badge_entries(theme: Theme, names: dict[str, str], used: Collection[str | N
     ]
 
 
-def _units_in(viewport: Viewport, board: Board) -> list[Unit]:
+def units_in(viewport: Viewport, board: Board) -> list[Unit]:
     left, top, right, bottom = viewport.bounds
     return [unit for unit in board.units if left <= unit.at[0] <= right and top <= unit.at[1] <= bottom]
 

@@ -6,7 +6,7 @@ from deadground.analysis.overlays.overlay import LAYERS
 from deadground.errors import MapError
 from deadground.model.edits.types import kind_for
 from tests.boards import box
-from tests.render.export.exports import YARD, groups, huddle, metre_pixels, page, staged, yard
+from tests.render.export.exports import YARD, groups, huddle, metre_pixels, page, staged, tree, yard
 from tests.render.pictures import changed
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -143,8 +143,9 @@ def test_leaving_out_a_side_does_not_recolour_another():
 def test_a_label_with_no_room_beside_its_unit_gets_a_leader():
     picture = page(yard(units=huddle(9)))
     drawn = groups(picture)
-    assert drawn["leaders"] and not picture.left_out()
-    assert sorted(drawn["labels"] + drawn["leaders"]) == sorted(unit["id"] for unit in huddle(9))
+    (leaders,) = (each for each in tree(picture).iterfind("{*}g") if each.get("id") == "leaders")
+    assert leaders.findall(".//{*}circle") and not picture.left_out()
+    assert sorted(drawn["labels"]) == sorted(unit["id"] for unit in huddle(9))
 
 
 def test_every_label_is_either_drawn_or_said_to_be_left_out():

@@ -47,20 +47,20 @@ def strokes(picture):
 
 
 @pytest.mark.parametrize(
-    ("observer", "moves", "outcome", "is_dashed", "words", "legend"),
+    ("observer", "moves", "outcome", "is_dashed", "words"),
     [
-        ("E", {}, "clear", False, "In the open", "Clear view"),
-        ("D", {}, "cover", True, "Hull-down", "Obscured view"),
-        ("C", {"A": {"at": [210, 250]}}, "blocked", True, "Out of sight", "No line of sight"),
+        ("E", {}, "clear", False, "In the open"),
+        ("D", {}, "cover", True, "Hull-down"),
+        ("C", {"A": {"at": [210, 250]}}, "blocked", True, "Out of sight"),
     ],
 )
 def test_a_sight_line_takes_colour_dash_words_and_legend_from_its_verdict(
-    observer, moves, outcome, is_dashed, words, legend
+    observer, moves, outcome, is_dashed, words
 ):
     picture = page(deadground.load(HULL_DOWN), annotations=[sight(observer, "A")], moves=moves)
     assert (load_theme("colour").colour(f"sight.{outcome}").name(), is_dashed) in strokes(picture)
     assert groups(picture)["annotation-labels"][0] == words
-    assert {"Clear view", "Obscured view", "No line of sight"} & set(groups(picture)["legend"]) == {legend}
+    assert {"In the open", "Hull-down", "Out of sight"} & set(groups(picture)["legend"]) == {words}
 
 
 @pytest.mark.parametrize("seed", range(12))

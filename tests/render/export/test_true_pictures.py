@@ -127,7 +127,7 @@ def test_only_a_plan_has_badges_in_its_legend():
             compose(stage(board, Figure(name="f", view=view, units=("r3",), full_legend=True)))
         ).decode()
         assert ">Out of sight<" in svg
-        assert {f">{name}<" in svg for name in ("Unit seen", "Hidden", "In cover", "Fired")} == {
+        assert {f">{name}<" in svg for name in ("Unit seen", "Unit not seen", "In cover", "Fired")} == {
             view == "plan"
         }
 

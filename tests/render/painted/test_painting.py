@@ -172,7 +172,7 @@ def test_no_gap_in_the_trees_gives_away_an_unseen_enemy(view):
 
 @pytest.mark.parametrize("view", ["plan", "table"])
 def test_an_svg_has_one_picture_at_the_chosen_resolution_under_vectors(view):
-    figure = page(theme="painted", view=view, width_mm=101.6, units=["scout"])
+    figure = page(theme="painted", view=view, width_mm=101.6, units=["scout"], hide=["terrain-legend"])
     content = content_of([figure], "svg", Resolution(dpi=72))
     [data] = re.findall(rb"data:image/png;base64,([^\"]+)", content)
     assert 0.9 * 288 < QImage.fromData(base64.b64decode(data)).width() <= 288
@@ -182,7 +182,7 @@ def test_an_svg_has_one_picture_at_the_chosen_resolution_under_vectors(view):
 
 
 def test_a_pdf_has_one_picture_at_the_chosen_resolution():
-    figure = page(theme="painted", width_mm=101.6, units=["scout"])
+    figure = page(theme="painted", width_mm=101.6, units=["scout"], hide=["terrain-legend"])
     for dpi in (50, 100):
         [width] = re.findall(
             rb"/Subtype /Image\s*/Width (\d+)", content_of([figure], "pdf", Resolution(dpi=dpi))

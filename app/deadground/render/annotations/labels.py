@@ -32,7 +32,10 @@ def paint_annotation_labels(
     halo = theme.colour("map.halo")
     for label in with_checkpoints(labels):
         if label.leader:
-            paint_leader(painter, label.leader, colour_of(theme, label.path.placed), halo)
+            # In a verdict's colour it would pass for one more sight line.
+            placed = label.path.placed
+            colour = theme.colour("map.ink") if placed.verdict else colour_of(theme, placed)
+            paint_leader(painter, label.leader, colour, halo)
     for label in with_checkpoints(labels):
         placed = label.path.placed
         annotation = placed.annotation

@@ -2,13 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from shapely.geometry.base import BaseGeometry
 from shapely.ops import nearest_points
 
 from deadground.checkpoints import with_checkpoints
@@ -28,8 +29,6 @@ from deadground.render.labels.placer import LabelPlacer, box_beside, starts_arou
 from deadground.render.primitives.keywords import Row, wrapped_rows
 from deadground.render.primitives.shapes import grown, sides_of
 from deadground.render.primitives.text import RING_BEARINGS, Lettering
-from deadground.render.terrain.layers import shun_buildings
-from deadground.render.units.painting import Mark, reserve_units
 
 # Lengths are in painter units.
 DIE = 18
@@ -45,17 +44,24 @@ _OFF_LINE = 1.5
 _OFF_OTHERS = 2.5
 _OFF_ENDS = 8
 # A label on its line leaves this much of each end showing.
-_LEAST_SHOWING = 17
+_LEAST_SHOWING = 15
+_MOST_HIDDEN = 0.6
+# How far off its line's middle such a label may sit, as shares of its height.
+_PUSHES = (0, 0.28, -0.28)
 # The room round a label that it leaves, where it can, for the names of units.
 _BREATHING = 9
 _STEP = 6
 # The places along its line that a label tries, best first.
 _SHARES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9)
-# A pinned label this near its line needs no leader.
+# A label this near its line needs no leader, unless it is a verdict.
 _NEAR = 5
 # The last search tries the nearest places on a grid this fine.
 _GRID = 7
 _MOST_ON_GRID = 2500
+# A leader longer than this is worth another try at the whole layout, within these limits.
+_TOLERATED = 35
+_MOST_TRIES = 6
+_MOST_PLACINGS = 50
 
 
 class Label(NamedTuple):
@@ -79,45 +85,43 @@ class Label(NamedTuple):
         return shapely.box(*sides_of(self.box))
 
 
-def lay_out(projection: MapProjection, paths: Sequence[AnnotationPath], placer: LabelPlacer) -> list[Label]:
-    """`placer` holds the units, and takes the labels. Later labels keep off the lines where they can."""
-    return _AnnotationLayout(projection, paths, placer).labels() if paths else []
-
-
-def lay_out_plan(
-    plan: MapProjection,
+def lay_out(
+    projection: MapProjection,
     paths: Sequence[AnnotationPath],
     placer: LabelPlacer,
-    marks: Mapping[str, Mark],
-    hidden: Collection[str],
+    marks: LabelPlacer | None = None,
 ) -> list[Label]:
-    """The editor and the export both call this before they place any other label, and so agree."""
-    shun_buildings(placer, plan.viewport, plan.board, hidden)
-    if "units" not in hidden:
-        reserve_units(placer, plan.viewport, plan.board, plan.theme, marks)
-    return lay_out(plan, paths, placer)
+    """`placer` holds the units, and takes the labels. `marks` holds what else they must not cover.
+
+    Later labels keep off the lines where they can.
+    """
+    return _AnnotationLayout(projection, paths, placer, marks or LabelPlacer()).labels() if paths else []
 
 
 class _AnnotationLayout:
     def __init__(
-        self, projection: MapProjection, paths: Sequence[AnnotationPath], placer: LabelPlacer
+        self,
+        projection: MapProjection,
+        paths: Sequence[AnnotationPath],
+        placer: LabelPlacer,
+        marks: LabelPlacer,
     ) -> None:
         self._projection = projection
         self._paths = paths
         self._placer = placer
         whole = projection.viewport.rect
-        margin = min(2, whole.width() / 4, whole.height() / 4)
+        margin = min(3.5, whole.width() / 4, whole.height() / 4)
         self._room = whole.adjusted(margin, margin, -margin, -margin)
         self._lines = [
             shapely.clip_by_rect(each.shape, *sides_of(self._room)) for each in with_checkpoints(paths)
         ]
-        halves = [_half_width(path) for path in paths]
+        halves = [half_width(path) for path in paths]
         self._inked = shapely.STRtree(shapely.buffer(self._lines, halves, quad_segs=2))
         self._is_crowded = np.count_nonzero(~shapely.is_empty(self._lines)) > MOST_SEARCHED
         # What labels should keep off besides the lines, such as small buildings.
         self._landmarks = placer.branch()
-        # Arrowheads, which a boxed label would hide.
-        self._ends = LabelPlacer()
+        # Arrowheads and the map's own marks, which a boxed label would hide.
+        self._ends = marks.branch()
         for path, line, half in zip(paths, self._lines, halves, strict=True):
             is_shunned = line.length and not self._is_crowded
             for at in shapely.get_coordinates(shapely.segmentize(line, _STEP)) if is_shunned else ():
@@ -135,20 +139,59 @@ class _AnnotationLayout:
                 placer.renamed.add((isinstance(thing, Unit) and thing.group) or thing.id)
 
     def labels(self) -> list[Label]:
-        """What the author has placed goes first, then whatever can touch its line, then the rest."""
-        found: dict[int, Label] = {}
+        """Whichever comes out worst chooses first in the next try, and the best try is kept."""
+        placer = self._placer
+        first: list[int] = []
+        tries: list[tuple[float, int, dict[int, Label]]] = []
+        while True:
+            self._placer = placer.trial()
+            found = self._try(first)
+            faults = {} if self._is_crowded else {number: self._fault(number, found) for number in found}
+            tries.append((sum(faults.values()), len(tries), found))
+            worst = [
+                number for number, fault in faults.items() if fault > _TOLERATED and number not in first[:1]
+            ]
+            if not worst or len(tries) >= min(_MOST_TRIES, _MOST_PLACINGS / len(found)):
+                break
+            first.insert(0, max(worst, key=faults.__getitem__))
+        labels = [label for _, label in sorted(min(tries)[2].items())]
+        self._placer = placer
+        for label in labels:
+            self._reserve(label)
+        return [label._replace(is_boxed=self._needs_box(label)) for label in labels]
+
+    def _try(self, first: Sequence[int]) -> dict[int, Label]:
+        """What the author has placed, then the `first`, then whatever can touch its line, then the rest."""
         order = sorted(range(len(self._paths)), key=lambda number: self._lines[number].length)
         attempts = (self._first_choice,) if self._is_crowded else (self._close, self._led)
-        for attempt in (self._pinned, self._at_point, *attempts):
-            for number in with_checkpoints(order):
-                path = self._paths[number]
-                has_label = path.placed.label.strip() or path.placed.annotation.faces
-                if number not in found and has_label and (label := attempt(number)):
-                    found[number] = label._replace(is_boxed=self._needs_box(label))
-                    self._placer.reserve(grown(label.box, 1))
-                    if label.leader:
-                        self._placer.reserve_leader(label.leader)
-        return [found[number] for number in sorted(found)]
+        steps = [
+            *itertools.product((self._pinned, self._at_point), order),
+            *((attempt, number) for number in first for attempt in attempts),
+            *itertools.product(attempts, order),
+        ]
+        found: dict[int, Label] = {}
+        for attempt, number in with_checkpoints(steps):
+            placed = self._paths[number].placed
+            has_label = placed.label.strip() or placed.annotation.faces
+            if number not in found and has_label and (label := attempt(number)):
+                found[number] = label
+                self._reserve(label)
+        return found
+
+    def _reserve(self, label: Label) -> None:
+        self._placer.reserve_label(grown(label.box, 1))
+        if label.leader:
+            self._placer.reserve_leader(label.leader)
+
+    def _fault(self, number: int, found: Mapping[int, Label]) -> float:
+        """How much its leader spoils the picture, as a length of leader."""
+        label = found[number]
+        if not label.leader or label.path.pin:
+            return 0
+        leader = shapely.LineString([label.leader.p1().toTuple(), label.leader.p2().toTuple()])
+        others = [other.shape for other in found.values() if other is not label]
+        covered = int(shapely.intersects(leader.union(label.shape), others).sum())
+        return float(leader.length + _TOLERATED * (self._crossings(number, label.leader) + 4 * covered))
 
     def _needs_box(self, label: Label) -> bool:
         """Verdicts always have one, so that they all look alike. A halo would eat into a keyword."""
@@ -219,7 +262,8 @@ class _AnnotationLayout:
     def _tied(self, label: Label, number: int) -> Label:
         """With the shortest leader to what it is about."""
         subject = self._lines[number]
-        if subject.is_empty or (subject.length and subject.distance(label.shape) < _NEAR):
+        near = 0 if label.path.placed.verdict else _NEAR
+        if subject.is_empty or (subject.length and subject.distance(label.shape) <= near):
             return label
         if subject.length:
             # The ends of lines meet, so a leader there could mean any of them.
@@ -242,7 +286,7 @@ class _AnnotationLayout:
         sides = sides_of(box)
         return (
             grown(self._room, 0.01).contains(box)
-            and self._placer.is_free(*sides)
+            and self._placer.is_free(*sides_of(grown(box, _OFF_LINE)))
             and self._ends.is_free(*sides)
         )
 
@@ -259,6 +303,9 @@ class _AnnotationLayout:
         if self._lines[number].is_empty or path.placed.annotation.kind == "callout":
             return None
         block = self._block(number)
+        if path.placed.annotation.kind == "dimension" and self._lines[number].length < _LEAST_SHOWING:
+            # So short a line is easily missed, and a leader points it out.
+            return None
         places = [*self._touching(block, number), *self._along(block, number)]
         if (narrow := self._block(number, is_narrow=True)).rows != block.rows:
             places += self._along(narrow, number)
@@ -267,27 +314,38 @@ class _AnnotationLayout:
 
     def _harm(self, label: Label) -> int:
         box = label.box
-        is_cramped = not self._placer.is_free(*sides_of(grown(box, _BREATHING)))
+        around = sides_of(grown(box, _BREATHING))
+        is_cramped = not (self._placer.is_free(*around) and self._ends.is_free(*around))
         return 3 * self._landmarks.is_shunned(*sides_of(box)) + 2 * self._projection.is_busy(box) + is_cramped
 
     def _along(self, block: Label, number: int) -> Iterator[Label]:
-        """A sight line's label sits on it if that leaves both ends showing. Any may stand beside its line."""
+        """A verdict sits on its line, since beside it, it could be another's. The rest stand beside."""
         line = self._lines[number]
         if not line.length or block.path.placed.annotation.kind in ("ring", "ghost"):
             return
-        steps = [line.interpolate((share, share + 0.01), normalized=True) for share in _SHARES]
+        steps = [
+            shapely.get_coordinates(line.interpolate((share, share + 0.01), normalized=True))
+            for share in _SHARES
+        ]
+        normals = [
+            (point_of(at), bearing_to(point_of(at), point_of(ahead)) % 180 - 90) for at, ahead in steps
+        ]
+        yield from (
+            self._astride(block, line, normals)
+            if block.path.placed.verdict
+            else _beside(block, line, normals)
+        )
+
+    def _astride(
+        self, block: Label, line: BaseGeometry, normals: Sequence[tuple[Point, float]]
+    ) -> Iterator[Label]:
+        """On the line with both ends showing: squarely, and then pushed to either side."""
         ends = shapely.multipoints(shapely.get_coordinates(line)[[0, -1]])
-        for at, _ in steps if block.path.placed.verdict else ():
-            label = block._replace(centre=(at.x, at.y))
+        for push, (at, upwards) in itertools.product(_PUSHES, normals):
+            label = block._replace(centre=towards(at, upwards, push * block.size.height()))
             hidden = label.shape.intersection(line).length
-            if label.shape.distance(ends) > _LEAST_SHOWING and hidden < line.length / 2:
+            if label.shape.distance(ends) > _LEAST_SHOWING and hidden < _MOST_HIDDEN * line.length:
                 yield label
-        for at, ahead in steps:
-            upwards = bearing_to((at.x, at.y), (ahead.x, ahead.y)) % 180 - 90
-            for bearing in (upwards, upwards + 180):
-                label = _next_to(block, (at.x, at.y), bearing, _half_width(block.path) + _OFF_LINE)
-                if not label.shape.intersects(line):
-                    yield label
 
     def _led(self, number: int) -> Label | None:
         path = self._paths[number]
@@ -372,11 +430,11 @@ class _AnnotationLayout:
         return starts
 
     def _crossings(self, own: int, leader: QLineF) -> int:
-        """The other lines that a leader crosses, and twice those that its dot could be taken to lie on."""
+        """The other lines that a leader crosses. A kept place, or a line under its dot, counts twice."""
         shape = shapely.LineString([leader.p1().toTuple(), leader.p2().toTuple()])
         crossed = set(self._inked.query(shape, "intersects").tolist()) - {own}
         confused = set(self._inked.query(shapely.Point(leader.p1().toTuple()), "dwithin", 4).tolist()) - {own}
-        return len(crossed) + 2 * len(confused)
+        return len(crossed) + 2 * len(confused) + 2 * bool(self._ends.crossings(leader))
 
 
 @cache
@@ -390,9 +448,17 @@ def _square(centre: Point, half: float) -> QRectF:
     return QRectF(centre[0] - half, centre[1] - half, 2 * half, 2 * half)
 
 
-def _half_width(path: AnnotationPath) -> float:
+def half_width(path: AnnotationPath) -> float:
     annotation = path.placed.annotation
     return annotation.weight * (BROAD / 2 if annotation.kind == "move" else 1) + 0.5
+
+
+def _beside(block: Label, line: shapely.Geometry, normals: Sequence[tuple[Point, float]]) -> Iterator[Label]:
+    gap = half_width(block.path) + _OFF_LINE
+    for (at, upwards), turn in itertools.product(normals, (0, 180)):
+        label = _next_to(block, at, upwards + turn, gap)
+        if 0 < label.shape.distance(line) <= gap + _NEAR:
+            yield label
 
 
 def _next_to(block: Label, at: Point, bearing: float, gap: float) -> Label:

@@ -1,8 +1,10 @@
 """Paints annotations' lines: arrows, dimensions, rings, sight lines, ghosts and callouts' leaders."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import get_args
 
 import numpy as np
 import shapely
@@ -16,7 +18,7 @@ from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
 from deadground.render.annotations.paths import AnnotationPath, MapProjection, ghost_of, point_of
-from deadground.render.annotations.placement import PlacedAnnotation
+from deadground.render.annotations.placement import PlacedAnnotation, meaning_of
 from deadground.render.legend import LegendEntry
 from deadground.render.overlays.sight_lines import (
     SIGHT_DASHES,
@@ -30,6 +32,7 @@ from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import disc, polyline
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, mixed
+from deadground.text.words import capital
 
 # In painter units.
 _HEAD_LENGTH = 11
@@ -38,11 +41,6 @@ _TICK = 6
 BROAD = 11
 _SIGHT_WIDTH = 2
 _DASHES = {"solid": (), "dashed": (3, 2.5), "dotted": (0.01, 2.2)}
-_OUTCOMES: dict[Outcome, str] = {
-    "clear": "Clear view",
-    "cover": "Obscured view",
-    "blocked": "No line of sight",
-}
 
 
 def colour_of(theme: Theme, placed: PlacedAnnotation) -> QColor:
@@ -162,8 +160,8 @@ def _paint_dimension(ink: _Ink, ends: Floats) -> None:
     heads = QPainterPath()
     for tip, other in (points, points[::-1]):
         lines.append([towards(tip, bearing_to(tip, other) + turn, _TICK) for turn in (-90, 90)])
-        if math.dist(tip, other) > 2 * _HEAD_LENGTH:
-            heads.addPath(_head(tip, other, 0.75))
+        if (length := math.dist(tip, other)) > _HEAD_LENGTH:
+            heads.addPath(_head(tip, other, min(0.75, 0.38 * length / _HEAD_LENGTH)))
     ink.stroke(shapely.MultiLineString(lines), 0.9, solid=heads)
 
 
@@ -194,19 +192,18 @@ def _paint_broad(ink: _Ink, projection: MapProjection, line: shapely.LineString)
     ink.painter.strokePath(path, edge)
 
 
-def annotation_entries(
-    viewport: Viewport, theme: Theme, paths: Sequence[AnnotationPath]
-) -> list[LegendEntry]:
-    """What the sight lines in the picture mean. One that the author has restyled is not explained."""
-    view = shapely.box(0, 0, viewport.width, viewport.height)
-    drawn = {
-        outcome_of(path.placed.verdict)
-        for path in paths
-        if path.placed.verdict and view.intersects(path.shape)
-        if not (path.placed.annotation.dashes or (path.placed.annotation.colour and not theme.monochrome))
+def sight_entries(viewport: Viewport, theme: Theme, paths: Sequence[AnnotationPath]) -> list[LegendEntry]:
+    """What the sight lines mean, in their labels' words. One that the author has restyled is left out."""
+    meanings: dict[tuple[Outcome, bool], dict[str, None]] = {
+        look: {} for look in itertools.product(get_args(Outcome), (True, False))
     }
+    for placed in (path.placed for path in paths):
+        is_restyled = placed.annotation.dashes or (placed.annotation.colour and not theme.monochrome)
+        if placed.verdict and not is_restyled:
+            is_crossed = placed.verdict.blocked_at is not None and not placed.verdict.seen
+            meanings[outcome_of(placed.verdict), is_crossed][meaning_of(placed)] = None
     return [
-        LegendEntry(name, partial(paint_sight_swatch, viewport, theme, outcome))
-        for outcome, name in _OUTCOMES.items()
-        if outcome in drawn
+        LegendEntry(capital(" or ".join(words)), partial(paint_sight_swatch, viewport, theme, *look))
+        for look, words in meanings.items()
+        if words
     ]

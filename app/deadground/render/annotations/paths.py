@@ -36,6 +36,8 @@ _CLEAR_OF_UNIT = 2
 # Two sight lines between the same units lie this far either side of the true one.
 _LANE = 4.5
 _CURVE_STEPS = 16
+# A cross keeps this far from the start of its line and from the tip.
+_CROSS_ROOM = 7, 15
 
 
 class AnnotationPath(NamedTuple):
@@ -147,6 +149,8 @@ class MapProjection:
                 bodies[1] = self.body(ghost_of(placed))
             if annotation.kind != "dimension" and len(line) > 1:
                 line = _trimmed(line, *bodies)
+                if stop and placed.verdict and placed.verdict.blocked_at is not None:
+                    stop = _clear_of_ends(stop, line)
         return AnnotationPath(placed, ends, line, stop, self.pin_of(placed))
 
     def models_near(self, at: Point, reach: float) -> list[QRectF]:
@@ -214,6 +218,17 @@ def _curved(points: Floats) -> Floats:
         + (tangents[1:] * lengths)[:, None] * t**2 * (t - 1)
     )
     return np.vstack([curve.reshape(-1, 2), points[-1:]])
+
+
+def _clear_of_ends(stop: Point, line: Floats) -> Point:
+    """A line that is stopped right by a model would have its cross hidden under it, or under its head."""
+    whole = shapely.LineString(line)
+    first, last = (min(room, whole.length / 3) for room in _CROSS_ROOM)
+    along = whole.project(shapely.Point(stop))
+    if first <= along <= whole.length - last:
+        return stop
+    at = whole.interpolate(min(max(along, first), whole.length - last))
+    return at.x, at.y
 
 
 def _trimmed(line: Floats, first: QRectF | None, last: QRectF | None) -> Floats:

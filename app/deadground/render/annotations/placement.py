@@ -17,7 +17,7 @@ from deadground.model.forces.stand_ins import usual_unit
 from deadground.model.forces.units import Unit, ground_point
 from deadground.model.geometry import as_ring
 from deadground.model.records import Point
-from deadground.render.overlays.sight_lines import clear_for
+from deadground.render.overlays.sight_lines import clear_for, outcome_of
 from deadground.render.theme import Theme
 from deadground.rules.context import RulesContext
 from deadground.rules.verdict import Verdict, headline
@@ -160,10 +160,27 @@ def verdict_words(verdict: Verdict) -> str:
     return capital(_FAILURES.get(verdict.reason, "") + words)
 
 
+def meaning_of(placed: PlacedAnnotation) -> str:
+    """What a legend calls a sight line: the words of its label, without the numbers that are its alone."""
+    verdict = placed.verdict
+    assert verdict
+    if not verdict.seen:
+        return verdict_words(verdict).partition(", but")[0].lower()
+    says = usual_sayings(verdict) if placed.annotation.says is None else placed.annotation.says
+    if "visibility" in says and verdict.visibility is not None:
+        name = visibility_text(verdict.visibility).partition(" (")[0].lower()
+        return name if name.isalpha() else "obscured" if verdict.visibility < 0 else "exposed"
+    if verdict.cover not in (None, "open"):
+        return _COVER.get(verdict.cover, verdict.cover)
+    if outcome_of(verdict) == "cover":
+        return "partly visible" if verdict.fully_visible is False else "obscured"
+    return "in the open" if verdict.cover else "seen"
+
+
 def _finding(verdict: Verdict, says: Sequence[Saying]) -> str:
     """Whatever else is asked for, a line that fails says so."""
     if not verdict.seen:
-        return verdict_words(verdict) if "verdict" in says else "Not seen" * bool(set(says) - {"range"})
+        return verdict_words(verdict) if set(says) - {"range"} else ""
     if "verdict" in says and "cover" in says:
         words = [verdict_words(verdict)]
     else:

@@ -1,6 +1,5 @@
 """What is set above and below the map: text, the key to callouts, the legend and the scale."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -17,7 +16,7 @@ from deadground.render.furniture import draw_north_arrow, draw_scale_bar, has_no
 from deadground.render.legend import LegendEntry
 from deadground.render.primitives.keywords import wrapped_rows
 from deadground.render.primitives.pens import saved_state
-from deadground.render.primitives.text import Lettering, draw_lettering
+from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
 from deadground.render.theme import Theme
@@ -30,6 +29,8 @@ _ROW = 21
 _TEXT_GAP = 5
 _COLUMN_GAP = 16
 _WIDEST_ENTRY = 260
+# The words of a column line up, except beside a wider swatch than this.
+_WIDEST_ALIGNED = 72
 _KEY_INDENT = 22
 _KEY_GAP = 4
 _KEY_ZOOM = 0.85
@@ -41,6 +42,13 @@ class Block(NamedTuple):
     name: str
     height: float
     paint: Paint
+
+
+class _Column(NamedTuple):
+    """`starts` has how far in each entry's words begin, by its number."""
+
+    starts: dict[int, float]
+    width: float
 
 
 def text_block(name: str, viewport: Viewport, theme: Theme, lettering: Lettering, width: float) -> Block:
@@ -74,38 +82,50 @@ def key_block(viewport: Viewport, theme: Theme, notes: Sequence[tuple[str, str]]
 def legend_block(
     viewport: Viewport, theme: Theme, entries: Sequence[LegendEntry], heading: str, width: float
 ) -> Block:
-    """Entries down as few rows as will fit the width."""
+    """Entries down as few rows as will fit the width. Words that are too long take more lines."""
     swatches = [min(entry.width, max(SWATCH_WIDTH, 0.7 * width)) for entry in entries]
-    words = [
-        Lettering(entry.text).elided(min(_WIDEST_ENTRY, width - swatch - _TEXT_GAP))
+    texts = [
+        wrapped(Lettering(entry.text), max(min(_WIDEST_ENTRY, width - swatch - _TEXT_GAP), SWATCH_WIDTH))
         for entry, swatch in zip(entries, swatches, strict=True)
     ]
-    whole = [swatch + _TEXT_GAP + word.width for swatch, word in zip(swatches, words, strict=True)]
+    widths = [max((line.width for line in lines), default=0) for lines in texts]
 
-    def columns(rows: int) -> list[float]:
-        return [max(whole[first : first + rows]) for first in range(0, len(words), rows)]
+    def columns(rows: int) -> list[_Column]:
+        found = []
+        for first in range(0, len(entries), rows):
+            numbers = range(first, min(first + rows, len(entries)))
+            indent = max((swatches[n] for n in numbers if swatches[n] <= _WIDEST_ALIGNED), default=0)
+            starts = {n: max(swatches[n], indent) + _TEXT_GAP for n in numbers}
+            found.append(_Column(starts, max(starts[n] + widths[n] for n in numbers)))
+        return found
 
     def spare(rows: int) -> float:
-        return width - sum(columns(rows)) - _COLUMN_GAP * (math.ceil(len(words) / rows) - 1)
+        return width + _COLUMN_GAP - sum(column.width + _COLUMN_GAP for column in columns(rows))
 
-    rows = next((rows for rows in range(1, len(words)) if spare(rows) >= 0), len(words))
+    def depth(number: int) -> float:
+        return _ROW + max(len(texts[number]) - 1, 0) * Lettering("").height
+
+    rows = next((rows for rows in range(1, len(entries)) if spare(rows) >= 0), max(len(entries), 1))
     head = text_block("", viewport, theme, Lettering(heading, bold=True), width)
     top = head.height + 4 if heading else 0
 
     def paint(painter: QPainter) -> None:
         head.paint(painter)
-        widths = columns(rows)
-        gap = _COLUMN_GAP + min(max(spare(rows), 0) / len(widths), _COLUMN_GAP)
-        for number, (entry, word) in enumerate(zip(entries, words, strict=True)):
-            column, row = divmod(number, rows)
-            x = sum(widths[:column]) + column * gap
-            y = top + row * _ROW
-            with saved_state(painter):
-                entry.swatch(painter, QRectF(x, y, swatches[number], SWATCH_HEIGHT))
-            corner = QPointF(x + swatches[number] + _TEXT_GAP, y + 1)
-            draw_lettering(painter, viewport, corner, word, theme.colour("map.ink"), None)
+        gap = _COLUMN_GAP + min(max(spare(rows), 0) / len(columns(rows)), _COLUMN_GAP)
+        x = 0.0
+        for column in columns(rows):
+            y = top
+            for number, start in column.starts.items():
+                with saved_state(painter):
+                    entries[number].swatch(painter, QRectF(x, y, swatches[number], SWATCH_HEIGHT))
+                for row, line in enumerate(texts[number]):
+                    corner = QPointF(x + start, y + 1 + row * line.height)
+                    draw_lettering(painter, viewport, corner, line, theme.colour("map.ink"), None)
+                y += depth(number)
+            x += column.width + gap
 
-    return Block("legend", top + (rows - 1) * _ROW + SWATCH_HEIGHT if entries else 0, paint)
+    deepest = max((sum(map(depth, column.starts)) for column in columns(rows)), default=0)
+    return Block("legend", top + deepest - _ROW + SWATCH_HEIGHT if entries else 0, paint)
 
 
 def scale_blocks(

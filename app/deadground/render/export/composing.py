@@ -30,7 +30,7 @@ from deadground.render.export.pictures import (
 )
 from deadground.render.export.staging import StagedFigure
 from deadground.render.fonts import lettered_in
-from deadground.render.legend import LegendEntry
+from deadground.render.legend import LegendEntry, merged
 from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
@@ -113,7 +113,7 @@ def _under_map(staged: StagedFigure, viewport: Viewport) -> tuple[list[PageLayer
         entries.pop()
     legend, beside = (
         legend_block(viewport, theme, entries, _heading(staged), room)
-        for room in (viewport.width, left - _GAP)
+        for room in (viewport.width, left - 2 * _GAP)
     )
     if (
         scales
@@ -151,7 +151,9 @@ def _entries(staged: StagedFigure, viewport: Viewport) -> list[LegendEntry]:
     """Side and eye views label what they show, and need no legend."""
     parts = [part for part in _parts(staged, viewport) if part[0].figure.view in ("plan", "table")]
     entries = legend_entries(parts, is_full=staged.figure.full_legend)
-    return [replace(entry, text=without_marks(staged.theme.reworded(entry.text))) for entry in entries]
+    return merged(
+        [replace(entry, text=without_marks(staged.theme.reworded(entry.text))) for entry in entries]
+    )
 
 
 def _heading(staged: StagedFigure) -> str:
@@ -160,10 +162,6 @@ def _heading(staged: StagedFigure) -> str:
     title = staged.overlay.title
     if figure.focus == "selection" and 1 < len(figure.units) <= _MOST_NAMED:
         title = all_of([unit.label for name in figure.units if (unit := staged.board.find(name))])
-    elif figure.focus == "selection" and len(figure.units) == 1 and title:
-        side = staged.board.unit(figure.units[0]).side
-        if side and any(unit.label == title and unit.side != side for unit in staged.board.units):
-            title = f"{title} ({staged.board.side(side).name})"
     is_whose = title and figure.focus in ("selection", "side")
     return f"{staged.theme.reworded('For')} {title}" if is_whose else staged.theme.reworded(title)
 

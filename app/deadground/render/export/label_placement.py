@@ -1,58 +1,88 @@
-"""Places the names of units and terrain in an export, with a leader line where they do not fit."""
+"""Places all the words on a plan: those of annotations, then the names of units, then those of terrain."""
 
+import numpy as np
 import shapely
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
+from shapely.ops import substring
 
 from deadground.model.terrain.layer_names import layer_name
+from deadground.render.annotations.layout import half_width
+from deadground.render.annotations.paths import CALLOUT_RADIUS, MOST_SEARCHED, MapProjection
+from deadground.render.annotations.plan_layout import lay_out_plan
+from deadground.render.export.cast import cast_of, marks_in, with_clear_badges
 from deadground.render.export.staging import StagedFigure
+from deadground.render.export.unit_names import UnitNames
 from deadground.render.labels.leaders import LedName, lead_name
 from deadground.render.labels.placer import LabelPlacer
-from deadground.render.overlays.painting import marks_of
+from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.text import Lettering
-from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import NamesByLayer, fitted_lettering
-from deadground.render.terrain.names import Name
+from deadground.render.terrain.names import Name, is_worth_naming
 from deadground.render.terrain.pieces import pieces_within
-from deadground.render.units.painting import PlacedLabel, placed_labels
-from deadground.render.units.symbols import SYMBOL_RADIUS
-from deadground.render.units.tokens import WIDEST_LABEL
+from deadground.render.terrain.zone_marks import deployment_edges, objective_marks
 
 # More leaders than this to terrain would bury a town.
 _MOST_TO_TERRAIN = 10
+# In dots.
+_OFF_ROUTE = 3
+_OFF_HEAD = 5
 
 
 class FigureLabels:
     """A label with no room beside its thing gets a leader. Failing that, it is `left_out`."""
 
-    def __init__(self, staged: StagedFigure, viewport: Viewport) -> None:
+    def __init__(self, staged: StagedFigure, plan: MapProjection) -> None:
         self._staged = staged
-        self._viewport = viewport
+        self._viewport = viewport = plan.viewport
+        board = staged.board
         self.placer = LabelPlacer()
+        self.paths = plan.paths_of(staged.annotations)
+        lines = self._lines()
+        cast = with_clear_badges(staged, viewport, cast_of(staged, viewport), lines)
+        self.units = [actor.unit for actor in cast]
+        self.marks = marks_in(cast)
+        self.annotations = lay_out_plan(plan, self.paths, self.placer, self.marks, staged.hidden, self.units)
+        objectives = objective_marks(viewport, board, staged.hidden)
+        edges = deployment_edges(viewport, board, staged.hidden)
+        lines.keep_clear_of(objectives)
+        names = UnitNames(viewport, self.placer, lines, edges)
+        names.fit(board, [] if "labels" in staged.hidden else cast)
+        self.unit_names = names.placed
+        self.left_out = names.left_out
         self.leaders: list[LedName] = []
-        self.left_out: list[str] = []
+        # What follows has no card under it, so a line would strike it through.
+        for kept in (lines, objectives, edges):
+            self.placer.keep_clear_of(kept)
+        self.lettering = self._fit_lettering()
 
-    def fit_unit_labels(self) -> list[PlacedLabel]:
+    def _lines(self) -> LabelPlacer:
+        """With the lines of annotations, routes and moves reserved."""
         staged = self._staged
         viewport = self._viewport
-        board = staged.board
-        beside = placed_labels(viewport, board, staged.map_theme, marks_of(staged.overlay), self.placer)
-        named = {
-            unit.group or unit.id for unit in board.units if unit.id in self.placer.names
-        } | self.placer.renamed
-        for unit in board.units:
-            if (unit.group or unit.id) in named or not viewport.rect.contains(viewport.to_view(unit.at)):
-                continue
-            named.add(unit.group or unit.id)
-            name = board.label_in_play(unit)
-            label = Lettering(name).elided(WIDEST_LABEL)
-            if not self._lead(
-                viewport.to_view(unit.at), 0.6 * SYMBOL_RADIUS, label, staged.map_theme.colour("map.ink")
-            ):
-                self.left_out.append(name)
-        return beside
+        lines = LabelPlacer()
+        frame = sides_of(viewport.rect)
+        for path in self.paths[:MOST_SEARCHED]:
+            kind = path.placed.annotation.kind
+            if kind == "callout":
+                reach = CALLOUT_RADIUS * path.placed.annotation.size
+                lines.reserve_along(shapely.Point(path.ends[-1]), reach)
+            if len(path.line) > 1:
+                lines.reserve_along(shapely.clip_by_rect(path.shape, *frame), half_width(path) + 0.5)
+            if len(path.line) > 1 and kind in ("sight", "arrow", "move"):
+                # The head is wider than the line.
+                reach = half_width(path) + _OFF_HEAD
+                head = substring(shapely.LineString(path.line[::-1]), reach, 2.5 * reach)
+                lines.reserve_along(shapely.clip_by_rect(head, *frame), reach - 2)
+        ways = [*(way.points for way in staged.overlay.routes.values()), *staged.overlay.threats]
+        ways += [] if "units" in staged.hidden else [trail.path for trail in staged.trails]
+        for way in ways[:MOST_SEARCHED]:
+            if len(way) > 1:
+                line = shapely.LineString(viewport.points_to_view(np.array(way)))
+                lines.reserve_along(shapely.clip_by_rect(line, *frame), _OFF_ROUTE)
+        return lines
 
-    def fit_lettering(self) -> NamesByLayer:
+    def _fit_lettering(self) -> NamesByLayer:
         """The terrain's names and levels. A name that several pieces share need be shown only once."""
         staged = self._staged
         viewport = self._viewport
@@ -70,7 +100,7 @@ class FigureLabels:
                 each.terrain for found in pieces_within(board, viewport.bounds).values() for each in found
             )
             if piece.name and piece.name not in shown and layer_name(piece.kind) not in staged.hidden
-            if view.intersects(piece.shape)
+            if is_worth_naming(piece, view.intersection(piece.shape), 1 / viewport.scale)
         }
         styles = self._styles() if 0 < len(missing) <= _MOST_TO_TERRAIN else {}
         for text, piece in missing.items():

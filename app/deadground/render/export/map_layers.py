@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from deadground.model.terrain.layer_names import layer_name
 from deadground.render.annotations.labels import paint_annotation_labels
-from deadground.render.annotations.layout import lay_out_plan
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.annotations.paths import MapProjection
 from deadground.render.export.label_placement import FigureLabels
 from deadground.render.export.page import PageLayer, Paint
 from deadground.render.export.staging import StagedFigure
-from deadground.render.labels.leaders import paint_led_names
-from deadground.render.overlays.painting import marks_of, paint_overlay, paint_overlay_labels
+from deadground.render.labels.leaders import paint_leader, paint_led_names
+from deadground.render.overlays.painting import paint_overlay, paint_overlay_labels
 from deadground.render.overlays.references import paint_references
 from deadground.render.overlays.turn_marks import paint_trail_labels, paint_trails
 from deadground.render.primitives.flattening import Flattener
@@ -32,14 +32,8 @@ class MapLayers:
     def __init__(self, staged: StagedFigure, viewport: Viewport) -> None:
         self._staged = staged
         self._viewport = viewport
-        self._labels = FigureLabels(staged, viewport)
         self._projection = MapProjection(viewport, staged.board, staged.map_theme)
-        self._paths = self._projection.paths_of(staged.annotations)
-        self._annotation_labels = lay_out_plan(
-            self._projection, self._paths, self._labels.placer, marks_of(staged.overlay), staged.hidden
-        )
-        self._unit_labels = [] if staged.hidden & {"units", "labels"} else self._labels.fit_unit_labels()
-        self._lettering = self._labels.fit_lettering()
+        self._labels = FigureLabels(staged, self._projection)
         self.left_out = self._labels.left_out
 
     def layers(self, box: QRectF, part: QRectF | None = None) -> Iterator[PageLayer]:
@@ -51,10 +45,14 @@ class MapLayers:
         part = viewport.rect if part is None else part
         near = viewport.part(part)
         ground = dict(
-            terrain_layers(near, board, theme, {*staged.hidden, "surround", "edge"}, self._lettering)
+            terrain_layers(near, board, theme, {*staged.hidden, "surround", "edge"}, self._labels.lettering)
         )
         lettering = {name: ground.pop(name) for name in _LETTERING if name in ground}
+        # A zone is a mark and not ground, so it is not lost in the shade.
+        zone_layers = [layer_name(kind) for kind, each in board.types.items() if each.is_zone]
+        zones = {name: ground.pop(name) for name in zone_layers if name in ground}
         ground["overlay"] = partial(self._paint_overlay, near, list(ground.values()))
+        ground |= zones
         over = {name: partial(_shifted, paint, part) for name, paint in self._over_terrain()}
         over["overlay-labels"] = partial(_shifted, self._paint_overlay_labels, part)
         painters: dict[str, Paint] = {**ground, "annotations": over.pop("annotations"), **lettering, **over}
@@ -78,25 +76,38 @@ class MapLayers:
             return partial(paint, viewport=viewport, theme=theme, **more)
 
         board = staged.board
-        marks = marks_of(staged.overlay)
+        labels = self._labels
         if board.viewer and not staged.hidden & {"grid", "references"}:
             yield "references", given(paint_references, board=board)
-        yield (
-            "annotations",
-            partial(paint_annotation_lines, projection=self._projection, paths=self._paths),
-        )
+        paint_lines = partial(paint_annotation_lines, projection=self._projection)
+        dimensions = [path for path in labels.paths if path.placed.annotation.kind == "dimension"]
+        others = [path for path in labels.paths if path.placed.annotation.kind != "dimension"]
+        yield "annotations", partial(paint_lines, paths=others)
         if "units" not in staged.hidden:
             if staged.trails:
                 yield "moves", given(paint_trails, board=board, trails=staged.trails)
-            yield "units", given(paint_units, board=board, marks=marks, labels=False)
+            yield (
+                "units",
+                given(paint_units, board=board, marks=labels.marks, units=labels.units, labels=False),
+            )
+        if dimensions:
+            # Over the models, which would hide the very points that are measured from.
+            yield "dimensions", partial(paint_lines, paths=dimensions)
         # Under the other words, which they may have to cross.
-        yield "leaders", given(paint_led_names, names=self._labels.leaders)
-        yield "annotation-labels", given(paint_annotation_labels, labels=self._annotation_labels)
+        yield "leaders", self._paint_leaders
+        yield "annotation-labels", given(paint_annotation_labels, labels=labels.annotations)
         yield "labels", self._paint_unit_labels
 
+    def _paint_leaders(self, painter: QPainter) -> None:
+        theme = self._staged.map_theme
+        paint_led_names(painter, self._viewport, theme, self._labels.leaders)
+        for name in self._labels.unit_names:
+            if name.leader:
+                paint_leader(painter, name.leader, theme.colour("map.ink"), theme.colour("map.halo"))
+
     def _paint_unit_labels(self, painter: QPainter) -> None:
-        for box, name in self._unit_labels:
-            self._projection.paint_name(painter, QPointF(*box[:2]), name)
+        for name in self._labels.unit_names:
+            self._projection.paint_name(painter, name.box.topLeft(), name.lettering)
 
     def _paint_overlay_labels(self, painter: QPainter) -> None:
         staged = self._staged

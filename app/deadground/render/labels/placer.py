@@ -13,7 +13,7 @@ from deadground.model.records import Point
 from deadground.render.primitives.shapes import sides_of
 
 _BEARINGS = (180, 0, 90, 270, 135, 225, 45, 315, 160, 200, 20, 340, 112, 248, 68, 292)
-_LEADER_LENGTHS = (22, 34, 48, 66, 90, 120)
+_LEADER_LENGTHS = (13, 22, 34, 48, 66, 90, 120)
 # The length of leader that is as bad as one crossing.
 _CROSSING_COST = 45
 # Striking through a label is this many times as bad as crossing anything else.
@@ -53,6 +53,12 @@ class _Boxes:
                     return False
         return True
 
+    def within(self, left: float, top: float, right: float, bottom: float) -> Iterator[Bounds]:
+        for band in range(int(left // _BAND), int(right // _BAND) + 1):
+            for box in self._bands.get(band, ()):
+                if box[1] < bottom and top < box[3] and box[0] < right and left < box[2]:
+                    yield box
+
 
 class LabelPlacer:
     """Remembers which parts of a picture are taken, and gives each label the best of its places that is free.
@@ -83,6 +89,13 @@ class LabelPlacer:
         other.renamed = set(self.renamed)
         return other
 
+    def trial(self) -> "LabelPlacer":
+        """A branch that also knows where the labels and leaders are, to try out a layout in."""
+        other = self.branch()
+        other._labels = self._labels.copy()
+        other._leaders = self._leaders.copy()
+        return other
+
     def shun(self, at: QPointF, reach: float) -> None:
         """Labels keep this far from a point, unless they have nowhere else to go."""
         self.shun_box(QRectF(at.x() - reach, at.y() - reach, 2 * reach, 2 * reach))
@@ -99,6 +112,16 @@ class LabelPlacer:
 
     def reserve(self, rect: QRectF) -> None:
         self.take(*sides_of(rect))
+
+    def reserve_label(self, rect: QRectF) -> None:
+        """Leaders would sooner cross anything else."""
+        self.reserve(rect)
+        self._labels.add(sides_of(rect))
+
+    def reserve_along(self, lines: shapely.Geometry, reach: float) -> None:
+        """What lies within about `reach` of those lines or points."""
+        for x, y in shapely.get_coordinates(shapely.segmentize(lines, 2 * reach)).tolist():
+            self.take(x - reach, y - reach, x + reach, y + reach)
 
     def place(self, size: QSizeF, candidates: Iterable[QPointF]) -> QRectF | None:
         """Reserve a box of `size` centred on the first candidate where it is free, if there is one."""
@@ -143,17 +166,17 @@ class LabelPlacer:
             box = box_beside(size, end, round(bearing / 90) * 90, 1)
             if room.contains(box) and self.is_free(*sides_of(box)) and is_clear(box):
                 line = QLineF(*start, *end)
-                cost = length + _CROSSING_COST * (crossings(line) + self._crossings(line))
+                cost = length + _CROSSING_COST * (crossings(line) + self.crossings(line))
                 if cost < least:
                     best = Leader(box, line)
                     least = cost
         if best:
-            self.reserve(best.box)
-            self._labels.add(sides_of(best.box))
+            self.reserve_label(best.box)
             self.reserve_leader(best.line)
         return best
 
-    def _crossings(self, line: QLineF) -> int:
+    def crossings(self, line: QLineF) -> int:
+        """How badly a leader there would cross what is reserved."""
         bounded = QLineF.IntersectionType.BoundedIntersection
         tangled = sum(line.intersects(other)[0] == bounded for other in self._leaders)
         steps = list(_steps_along(line))
@@ -175,6 +198,9 @@ class LabelPlacer:
 
     def is_free(self, left: float, top: float, right: float, bottom: float) -> bool:
         return all(boxes.is_free(left, top, right, bottom) for boxes in self._taken)
+
+    def taken_in(self, left: float, top: float, right: float, bottom: float) -> set[Bounds]:
+        return {box for boxes in self._taken for box in boxes.within(left, top, right, bottom)}
 
 
 def box_beside(size: QSizeF, at: Point, bearing: float, gap: float) -> QRectF:

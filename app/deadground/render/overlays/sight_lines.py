@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -10,6 +11,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.render.overlays.painting import line_in_view
+from deadground.render.overlays.shading import paint_ground_swatch
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.shapes import across
 from deadground.render.primitives.viewport import Viewport
@@ -93,6 +95,18 @@ def paint_cross(painter: QPainter, viewport: Viewport, theme: Theme, at: QPointF
 
 
 def paint_sight_swatch(
-    viewport: Viewport, theme: Theme, outcome: Outcome, painter: QPainter, box: QRectF
+    viewport: Viewport, theme: Theme, outcome: Outcome, is_crossed: bool, painter: QPainter, box: QRectF
 ) -> None:
-    _paint_line(painter, viewport, theme, across(box), outcome)
+    """A blocked line is shown as it is drawn: solid up to a cross, and then dotted."""
+    if theme.darkness:
+        paint_ground_swatch(viewport, theme, painter, box)
+    if not is_crossed:
+        _paint_line(painter, viewport, theme, across(box), outcome)
+        return
+    part = 0.4 * box.width()
+    _paint_line(painter, viewport, theme, across(box.adjusted(part, 0, 0, 0)), outcome)
+    _paint_line(
+        painter, viewport, theme, across(box.adjusted(0, 0, part - box.width(), 0)), outcome, is_solid=True
+    )
+    small = replace(viewport, ink=0.65 * viewport.ink)
+    paint_cross(painter, small, theme, QPointF(box.left() + part, box.center().y()))

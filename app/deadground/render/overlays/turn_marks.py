@@ -15,7 +15,7 @@ from deadground.model.records import Point, Ring
 from deadground.model.turns.paths import length_of
 from deadground.render.labels.placer import LabelPlacer, places_beside
 from deadground.render.primitives.pens import pen, saved_state
-from deadground.render.primitives.shapes import disc, grown, polyline
+from deadground.render.primitives.shapes import across, disc, grown, polyline
 from deadground.render.primitives.sprites import place
 from deadground.render.primitives.text import Lettering, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
@@ -147,6 +147,17 @@ def paint_trails(
                 line_colour(board, theme, was.side).rgba(),
             )
             place(painter, viewport, ghost, viewport.to_view(was.at))
+
+
+def paint_trail_swatch(
+    viewport: Viewport, board: Board, theme: Theme, trail: Trail, painter: QPainter, box: QRectF
+) -> None:
+    """The outline of where it stood, and the line that leaves it."""
+    colour = line_colour(board, theme, trail.was.side)
+    radius = 0.4 * box.height()
+    painter.strokePath(across(box.adjusted(2 * radius + 1, 0, 0, 0)), pen(colour, 1.8 * viewport.ink))
+    outline = disc(box.left() + radius + 1, box.center().y(), radius)
+    painter.strokePath(outline, pen(colour, 1.2 * viewport.ink, dashes=(2, 2)))
 
 
 def trail_in_words(board: Board, trail: Trail) -> str:

@@ -1,34 +1,44 @@
-"""The names of terrain and zones, and where they stand."""
+"""The names of terrain and zones, and where they stand. All are level."""
 
-import math
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import shapely
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QColor, QPainter
 from shapely.geometry.base import BaseGeometry
 
 from deadground.checkpoints import with_checkpoints
-from deadground.model.geometry import Bounds, contains_xy, overlap, prepared, towards
+from deadground.model.geometry import Bounds, bearing_to, contains_xy, overlap, prepared, towards
 from deadground.model.records import Point
-from deadground.render.labels.placer import LabelPlacer
-from deadground.render.primitives.pens import saved_state
+from deadground.model.terrain.pieces import Piece
+from deadground.render.labels.placer import LabelPlacer, box_beside
 from deadground.render.primitives.shapes import grown, sides_of
 from deadground.render.primitives.text import Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import TerrainContext
-from deadground.render.terrain.pieces import PreparedPiece
+from deadground.render.terrain.pieces import PreparedPiece, pieces_within
 
 # In painter units at ink 1.
 _WIDEST = 176
 _SMALLEST_NAMED = 4
 _SMALLEST_LETTERS = 9.5
 _NAMED_BELOW = 46
-_BESIDE_LINE = 12
-_BESIDE_AREA = 10
-_BELOW_STAR = 16
+_BESIDE_LINE = 3
+_BESIDE_AREA = 3.5
+_BELOW_STAR = 17
+_INSIDE_ZONE = 4
+_STEP = 16
+_APART = 2.5
+# With more names than this in view, each takes its first free place.
+_MOST_WEIGHED = 40
+# Letters need more contrast than a line does.
+_CONTRAST = 0.58
 _SHARES_ALONG = (0.5, 0.35, 0.65, 0.2, 0.8, 0.1, 0.9)
+_BEARINGS = (180, 0, 90, 270, 135, 225, 45, 315)
+# A piece with less than this share of it in the picture is not named, unless that is still a large area.
+_LEAST_SHOWN = 0.25
 
 
 class Name(NamedTuple):
@@ -39,23 +49,20 @@ class Name(NamedTuple):
     colour: QColor
     halo: QColor
     at: Point
-    degrees: float = 0
 
     def box(self, viewport: Viewport) -> QRectF:
-        """The upright box that holds it."""
         width = self.lettering.width * viewport.ink
         height = self.lettering.height * viewport.ink
-        box = QRectF(-width / 2, -height / 2, width, height)
-        turned = QTransform().rotate(self.degrees).mapRect(box) if self.degrees else box
-        return turned.translated(viewport.to_view(self.at))
+        return QRectF(-width / 2, -height / 2, width, height).translated(viewport.to_view(self.at))
 
 
 def usual_name_boxes(context: TerrainContext, pieces: Iterable[PreparedPiece]) -> dict[str, QRectF]:
     """By id, where each area's name goes when nothing is in its way. Trees leave that place bare."""
     named = (piece for piece in pieces if piece.terrain.name and not piece.terrain.is_line)
     return {
-        piece.terrain.id: next(_choices(context, piece, piece.terrain.shape)).box(context.viewport)
+        piece.terrain.id: name.box(context.viewport)
         for piece in _named(context, named)
+        for name in itertools.islice(_choices(context, piece, piece.terrain.shape), 1)
     }
 
 
@@ -68,6 +75,15 @@ def _part_within(piece: PreparedPiece, bounds: Bounds) -> BaseGeometry:
     return shapely.line_merge(part) if piece.terrain.is_line else part
 
 
+def is_worth_naming(piece: Piece, visible: BaseGeometry, dot: float) -> bool:
+    """A scrap at the picture's edge is not. `dot` is the metres in a painter unit."""
+    if visible.length < _SMALLEST_NAMED * dot:
+        return False
+    if piece.is_line:
+        return bool(visible.length >= min(_LEAST_SHOWN * piece.shape.length, _NAMED_BELOW * dot))
+    return bool(visible.area >= min(_LEAST_SHOWN * piece.shape.area, (_NAMED_BELOW * dot) ** 2))
+
+
 def fitted_names(context: TerrainContext, placer: LabelPlacer) -> list[Name]:
     """Each name wholly inside the viewport, moved to where there is room."""
     viewport = context.viewport
@@ -75,14 +91,31 @@ def fitted_names(context: TerrainContext, placer: LabelPlacer) -> list[Name]:
     names = []
     if not (view := overlap(viewport.bounds, table)):
         return []
-    for piece in with_checkpoints(_named(context, context.pieces)):
+    named = _named(context, context.pieces)
+    for piece in with_checkpoints(named):
         visible = _part_within(piece, view)
-        if visible.length >= _SMALLEST_NAMED * context.dot:
+        if is_worth_naming(piece.terrain, visible, context.dot):
             choices = _choices(context, piece, visible)
             if piece.terrain.is_line:
                 choices = (name for name in choices if viewport.rect_of(table).contains(name.box(viewport)))
+            is_small = piece.terrain.type.is_building or piece.extent < _NAMED_BELOW * context.dot
+            if len(named) <= _MOST_WEIGHED and (is_small or piece.terrain.is_line):
+                choices = _off_ways_first(context, choices)
             names += first_with_room(viewport, placer, choices)
     return names
+
+
+def _off_ways_first(context: TerrainContext, choices: Iterable[Name]) -> Iterator[Name]:
+    """A name that lies across a road or a river seems to be its name."""
+    later = []
+    for name in choices:
+        bounds = context.viewport.part(name.box(context.viewport)).bounds
+        near = (each.terrain for found in pieces_within(context.board, bounds).values() for each in found)
+        if any(piece.type.width and piece.shape.intersects(shapely.box(*bounds)) for piece in near):
+            later.append(name)
+        else:
+            yield name
+    yield from later
 
 
 def first_with_room(viewport: Viewport, placer: LabelPlacer, choices: Iterable[Name]) -> list[Name]:
@@ -93,8 +126,10 @@ def first_with_room(viewport: Viewport, placer: LabelPlacer, choices: Iterable[N
     def boxes() -> Iterator[Bounds]:
         for name in choices:
             if inside.contains(box := name.box(viewport)):
-                by_box[sides_of(box)] = name
-                yield sides_of(box)
+                # Words that met end to end would be read as one name.
+                sides = sides_of(box.adjusted(-_APART * viewport.ink, 0, _APART * viewport.ink, 0))
+                by_box[sides] = name
+                yield sides
 
     found = placer.claim(boxes())
     return [by_box[found]] if found else []
@@ -119,12 +154,8 @@ def zone_colour(context: TerrainContext, piece: PreparedPiece) -> QColor:
 
 def paint_names(painter: QPainter, viewport: Viewport, names: Sequence[Name]) -> None:
     for name in names:
-        if name.box(viewport).intersects(grown(viewport.rect, 2)):
-            with saved_state(painter):
-                painter.translate(viewport.to_view(name.at))
-                painter.rotate(name.degrees)
-                corner = QPointF(name.lettering.width, name.lettering.height) * (-viewport.ink / 2)
-                draw_lettering(painter, viewport, corner, name.lettering, name.colour, name.halo)
+        if (box := name.box(viewport)).intersects(grown(viewport.rect, 2)):
+            draw_lettering(painter, viewport, box.topLeft(), name.lettering, name.colour, name.halo)
 
 
 def _style(context: TerrainContext, piece: PreparedPiece) -> tuple[Lettering, QColor]:
@@ -135,13 +166,13 @@ def _style(context: TerrainContext, piece: PreparedPiece) -> tuple[Lettering, QC
     ink = theme.colour("map.ink")
     if its_type.is_zone:
         text = terrain.name or context.board.zone_title(terrain)
-        return Lettering(text, 12, bold=True), zone_colour(context, piece)
+        return Lettering(text, 12, bold=True), theme.legible(zone_colour(context, piece), _CONTRAST)
     if its_type.is_contour:
         return Lettering(terrain.name, 13, bold=True, italic=True), palette["number"]
     if its_type.settlement:
         return Lettering(terrain.name, 14, bold=True), ink
     if "name" in palette:
-        return Lettering(terrain.name, 13, italic=True), palette["name"]
+        return Lettering(terrain.name, 13, italic=True), theme.legible(palette["name"], _CONTRAST)
     if its_type.is_building or its_type.width:
         return Lettering(terrain.name, 11), ink
     return Lettering(terrain.name, 13, italic=True), ink
@@ -158,48 +189,74 @@ def _choices(context: TerrainContext, piece: PreparedPiece, visible: BaseGeometr
     """Its name at each place on or beside the `visible` part of it, best first."""
     lettering, colour = _style(context, piece)
     lettering = _narrowed(lettering)
-    places = _along_line if piece.terrain.is_line else _about_area
-    for at, degrees in places(context, piece, visible, lettering):
-        yield Name(piece.terrain.id, lettering, colour, context.theme.colour("map.halo"), at, degrees)
+    size = QSizeF(lettering.width, lettering.height) * context.dot
+    places: Iterable[Point]
+    if piece.terrain.is_line:
+        places = _beside_line(context, piece, visible, size)
+    elif piece.terrain.is_zone:
+        places = _about_zone(context, piece, visible, size)
+    else:
+        places = itertools.chain(_within(context, piece, visible), _around(context, visible, size))
+    for at in places:
+        yield Name(piece.terrain.id, lettering, colour, context.theme.colour("map.halo"), at)
 
 
-def _along_line(
-    context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, lettering: Lettering
-) -> Iterator[tuple[Point, float]]:
+def _beside_line(
+    context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, size: QSizeF
+) -> Iterator[Point]:
     line = max(shapely.get_parts(visible), key=lambda part: part.length)
-    half = lettering.width * context.dot / 2
-    lift = _BESIDE_LINE * context.dot + (piece.terrain.width or 0) / 2
-    for middle in (share * line.length for share in _SHARES_ALONG):
-        places = (max(middle - half, 0), middle, middle + half)
-        start, centre, end = (line.interpolate(along).coords[0] for along in places)
-        degrees = (math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) + 90) % 180 - 90
-        yield towards(centre, degrees, lift), degrees
-        yield towards(centre, degrees, -lift), degrees
+    gap = _BESIDE_LINE * context.dot + (piece.terrain.width or 0) / 2
+    # Level words lie closest along a level stretch, and end on against an upright one.
+    stretches = []
+    for share in _SHARES_ALONG:
+        at, ahead = (line.interpolate(share + step, normalized=True).coords[0] for step in (0, 0.02))
+        stretches.append((at, bearing_to(at, ahead) % 180 - 90))
+    for at, upwards in sorted(stretches, key=lambda each: 20 < abs(each[1]) < 70):
+        for bearing in (upwards, upwards + 180):
+            yield box_beside(size, at, bearing, gap).center().toTuple()
 
 
-def _about_area(
-    context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, lettering: Lettering
-) -> Iterator[tuple[Point, float]]:
+def _within(context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry) -> Iterator[Point]:
+    """From its heart outwards. A name would hide a building or a small area."""
     terrain = piece.terrain
     dot = context.dot
-    is_whole = visible is terrain.shape
-    left, top, right, bottom = piece.bounds if is_whole else shapely.bounds(visible).tolist()
-    if not terrain.type.is_building and piece.extent >= _NAMED_BELOW * dot:
-        is_heart_shown = is_whole or contains_xy(visible, *piece.heart)
-        x, y = (
-            piece.heart if is_heart_shown else shapely.get_coordinates(shapely.point_on_surface(visible))[0]
-        )
-        below_star = _BELOW_STAR * dot * (terrain.is_zone and not terrain.side)
-        yield (x, y + below_star), 0
-        visible = prepared(visible)
-        for reach in range(16, 100, 16):
-            nearby = (
-                towards((x, y), bearing, reach * dot) for bearing in (0, 180, 90, 270, 45, 135, 225, 315)
-            )
-            yield from ((at, 0) for at in nearby if contains_xy(visible, *at))
+    if terrain.type.is_building or piece.extent < _NAMED_BELOW * dot:
+        return
+    is_heart_shown = visible is terrain.shape or contains_xy(visible, *piece.heart)
+    x, y = piece.heart if is_heart_shown else shapely.get_coordinates(shapely.point_on_surface(visible))[0]
+    yield x, y + _BELOW_STAR * dot * (terrain.is_zone and not terrain.side)
+    visible = prepared(visible)
+    for reach in range(_STEP, 10 * _STEP, _STEP):
+        nearby = (towards((x, y), bearing, reach * dot) for bearing in (0, 180, 90, 270, 45, 135, 225, 315))
+        yield from (at for at in nearby if contains_xy(visible, *at))
+
+
+def _around(context: TerrainContext, visible: BaseGeometry, size: QSizeF) -> Iterator[Point]:
+    """Against its furthest point each way."""
+    corners = shapely.get_coordinates(visible)
+    left, top, right, bottom = visible.bounds
     x = (left + right) / 2
     y = (top + bottom) / 2
-    aside = (lettering.width / 2 + 2) * dot
-    above = top - _BESIDE_AREA * dot
-    below = bottom + _BESIDE_AREA * dot
-    yield from ((at, 0) for at in ((x, below), (x, above), (right + aside, y), (left - aside, y)))
+    gap = _BESIDE_AREA * context.dot
+    aside = _APART * context.dot
+    sides = (x, bottom), (x, top), (right + aside, y), (left - aside, y)
+    for at, bearing in zip(sides, _BEARINGS, strict=False):
+        yield box_beside(size, at, bearing, gap).center().toTuple()
+    for slide, (edge, bearing) in itertools.product((0.3, -0.3), ((bottom, 180), (top, 0))):
+        yield box_beside(size, (x + slide * size.width(), edge), bearing, gap).center().toTuple()
+    for bearing in _BEARINGS[4:]:
+        across, down = towards((0, 0), bearing, 1)
+        x, y = corners[(corners @ (across, down)).argmax()].tolist()
+        yield x + across * (gap + size.width() * 0.7), y + down * (gap + size.height() * 0.7)
+
+
+def _about_zone(
+    context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, size: QSizeF
+) -> Iterator[Point]:
+    """Never across its edge. A side's zone that runs out of the picture is named inside it or not at all."""
+    across, down = (side / 2 + _INSIDE_ZONE * context.dot for side in size.toTuple())
+    for x, y in _within(context, piece, visible):
+        if piece.terrain.shape.contains(shapely.box(x - across, y - down, x + across, y + down)):
+            yield x, y
+    if not piece.terrain.side or visible.area >= (1 - _LEAST_SHOWN) * piece.terrain.shape.area:
+        yield from _around(context, visible, size)

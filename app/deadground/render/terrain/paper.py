@@ -23,6 +23,7 @@ _FINEST_GRID = 7
 # Cells are named from this width, in the same units.
 _SMALLEST_NAMED = 34
 _LARGEST_NAME = 13
+_PASSES_ON_PAINT = ((0.3, True), (0.7, False))
 _NAME_STRENGTH = 0.55
 
 
@@ -112,14 +113,17 @@ def _paint_cell_names(painter: QPainter, context: TerrainContext, window: Bounds
     colour = mixed(
         theme.colour("map.paper"), theme.colour("map.ink"), 1 if theme.is_painted else _NAME_STRENGTH
     )
-    with saved_state(painter):
-        # Their halos show on paint, where hundreds of them would bury the terrain.
-        if theme.is_painted:
-            painter.setOpacity(painter.opacity() * _NAME_STRENGTH * 0.65)
-        for (column, row), at in zip(cells[is_on_table].tolist(), as_ring(places[is_on_table]), strict=True):
-            name = grid.name((column, row))
-            centre = context.viewport.to_view(at)
-            draw_label(painter, context.viewport, theme, centre, name, size=size, colour=colour)
+    # On paint, hundreds of full halos would bury the terrain. So they are faint, under plain letters.
+    passes = _PASSES_ON_PAINT if theme.is_painted else ((1, True),)
+    for opacity, halo in passes:
+        with saved_state(painter):
+            painter.setOpacity(painter.opacity() * opacity)
+            for cell, at in zip(cells[is_on_table].tolist(), as_ring(places[is_on_table]), strict=True):
+                centre = context.viewport.to_view(at)
+                name = grid.name((cell[0], cell[1]))
+                draw_label(
+                    painter, context.viewport, theme, centre, name, size=size, colour=colour, halo=halo
+                )
 
 
 def _squares(side: float, window: Bounds) -> Floats:

@@ -3,18 +3,23 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from deadground.limits import MAX_COORDINATE
 from deadground.model.board import Board
 from deadground.model.forces.sides import Side
+from deadground.model.geometry import as_ring
 from deadground.model.records import Ring
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import TerrainType
 from deadground.render.primitives.pens import draw_at, saved_state
+from deadground.render.primitives.resolution import pixels_per_unit
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import TerrainContext
+from deadground.render.terrain.painted.picture import picture_of
+from deadground.render.terrain.painted.subject import Subject, model_metre
 from deadground.render.terrain.patterns import pattern_of
 from deadground.render.terrain.pieces import PreparedPiece
 from deadground.render.theme import Theme
@@ -24,6 +29,9 @@ SWATCH_WIDTH = 32.0
 SWATCH_HEIGHT = 17.0
 # Symbols in a swatch are drawn as at this many metres to a painter unit, where they are smallest.
 _METRES = 8.0
+# In a painted swatch: the model metres to a painter unit, and the painter units across a road or a river.
+_PAINTED_DOT = 0.7
+_PAINTED_WIDTH = 6
 
 
 class Swatch(NamedTuple):
@@ -33,12 +41,37 @@ class Swatch(NamedTuple):
     side_colour: str | None = None
     side_rank: int = 0
     is_dust: bool = False
+    # A painted piece takes its colour by its id.
+    like: str = "sample"
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         """As large as fits in `box`."""
         ink = min(box.width() / SWATCH_WIDTH, box.height() / SWATCH_HEIGHT)
         corner = box.center() - QPointF(SWATCH_WIDTH, SWATCH_HEIGHT) * ink / 2
         draw_at(painter, corner, ink, self.draw)
+
+    def paint_as_on(self, table: Board, painter: QPainter, box: QRectF) -> None:
+        """As a painted table has it. Zones and lights are marks on the painting, and keep their flat look."""
+        if self.type.is_zone or self.type.role == "light":
+            self.paint(painter, box)
+            return
+        dot = _PAINTED_DOT * model_metre(table)
+        sample = "block" if self.type.is_building else pattern_of(self.type).sample
+        points = np.array(_outline(sample, self.type.is_line, SWATCH_WIDTH)) * dot / _METRES
+        piece = Piece.model_construct(
+            id=self.like,
+            kind=self.type.kind,
+            own_type=self.type,
+            level=self.level // 2,
+            is_dust=self.is_dust,
+            width=_PAINTED_WIDTH * dot if self.type.width else None,
+            points=as_ring(points),
+        )
+        size = SWATCH_WIDTH * dot, SWATCH_HEIGHT * dot
+        board = Board(size=size, metres_per_inch=table.metres_per_inch).replace(terrain=(piece,))
+        viewport = Viewport(0, 0, box.width() / size[0], box.width(), box.height())
+        picture = picture_of(Subject(board, self.theme, (), dot), viewport, pixels_per_unit(painter, box))
+        painter.drawImage(box, picture)
 
     def draw(self, painter: QPainter, width: float = SWATCH_WIDTH) -> None:
         side = Side(id="side", colour=self.side_colour)
@@ -54,7 +87,9 @@ class Swatch(NamedTuple):
             level=self.level,
             is_dust=self.is_dust,
             side=side.id if side.colour else None,
-            points=_outline(pattern.sample, self.type.is_line, width),
+            points=_outline(
+                "ring" if self.type.is_zone and not side.colour else pattern.sample, self.type.is_line, width
+            ),
         )
         viewport = Viewport(0, 0, 1 / _METRES, width, SWATCH_HEIGHT, vector=True)
         context = TerrainContext(viewport, board, self.theme, [PreparedPiece(piece)], is_sample=True)
@@ -83,11 +118,12 @@ def _outline(sample: str, is_line: bool, width: float) -> Ring:
             (3 + (width - 6) * step / 12, height / 2 + wave * math.sin(step * math.pi / 6))
             for step in range(13)
         ]
-    elif sample == "oval":
+    elif sample in ("oval", "ring"):
+        across = 8 if sample == "ring" else width / 2 - 1.5
+        down = 8 if sample == "ring" else 7
         angles = [step * math.pi / 12 for step in range(24)]
         points = [
-            (width / 2 + (width / 2 - 1.5) * math.cos(angle), height / 2 + 7 * math.sin(angle))
-            for angle in angles
+            (width / 2 + across * math.cos(angle), height / 2 + down * math.sin(angle)) for angle in angles
         ]
     else:
         x, y = (width * 3 / 16, 3) if sample == "block" else (1, 1)

@@ -13,7 +13,7 @@ from deadground.render.units.badges import BADGE_HEIGHT, badge_width, draw_badge
 
 _IN_A_ROW = 3
 # Across and down, in order of preference. The corners are the freest places in a line or a column of units.
-_CORNERS = ((1, -1), (-1, -1), (1, 1), (-1, 1))
+CORNERS = ((1, -1), (-1, -1), (1, 1), (-1, 1))
 
 
 def free_corner(*bearings: float) -> tuple[int, int]:
@@ -23,7 +23,7 @@ def free_corner(*bearings: float) -> tuple[int, int]:
         aims = (corner[0] * math.sin(way) - corner[1] * math.cos(way) for way in map(math.radians, bearings))
         return max(0.6, *aims)
 
-    return min(_CORNERS, key=nearness)
+    return min(CORNERS, key=nearness)
 
 
 class BadgeRows(NamedTuple):

@@ -56,9 +56,32 @@ class Mark:
     contact: Literal["seen", "heard", "hidden"] | None = None
     cover: str | None = None
     selected: bool = False
+    # Where its badges go, across and down, if not at the usual corner.
+    corner: tuple[int, int] | None = None
+    # Whether another of its group carries the badge for its contact.
+    is_spoken_for: bool = False
+    is_numbered: bool = True
 
 
 _PLAIN = Mark()
+
+
+def marked_token(
+    unit: Unit, theme: Theme, side: SideStyle, scale: float, mark: Mark, member: Membership | None
+) -> Token:
+    token = token_of(
+        unit,
+        theme,
+        side,
+        scale,
+        mark.contact,
+        mark.cover,
+        mark.selected,
+        member,
+        mark.corner,
+        mark.is_spoken_for,
+    )
+    return token if mark.is_numbered else token._replace(number=None)
 
 
 class PlacedLabel(NamedTuple):
@@ -89,7 +112,7 @@ class _TokenCache:
         self.shown: dict[str, _ShownUnit] = {}
 
     def make(self, unit: Unit, mark: Mark, side: SideStyle, member: Membership | None) -> _ShownUnit:
-        token = token_of(unit, self.theme, side, self._scale, mark.contact, mark.cover, mark.selected, member)
+        token = marked_token(unit, self.theme, side, self._scale, mark, member)
         zoom = self._zoom
         badges = tuple(
             (*at, rows, _badges_sprite(rows, zoom) if zoom else None)
@@ -157,6 +180,20 @@ def placed_labels(
     units: Sequence[Unit] | None = None,
 ) -> list[PlacedLabel]:
     return _place_labels(viewport, placer, _in_view(viewport, board, theme, marks, units))
+
+
+def label_places(
+    viewport: Viewport, board: Board, theme: Theme, marks: Mapping[str, Mark], units: Sequence[Unit]
+) -> list[list[QRectF]]:
+    """For each of those in view, where its label may go, best first."""
+    ink = viewport.ink
+    return [
+        [
+            QRectF(QPointF(left, top) * ink, QPointF(right, bottom) * ink).translated(x, y)
+            for left, top, right, bottom in shown.token.label_places
+        ]
+        for x, y, shown in _in_view(viewport, board, theme, marks, units)
+    ]
 
 
 def reserve_units(

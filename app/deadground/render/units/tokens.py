@@ -95,13 +95,15 @@ def token_of(
     cover: str | None = None,
     is_selected: bool = False,
     member: Membership | None = None,
+    corner: tuple[int, int] | None = None,
+    is_spoken_for: bool = False,
 ) -> Token:
-    """A group's models all carry the group's name, which one of them shows."""
+    """A group's models all carry the group's name, which one of them shows. `corner` is for its badges."""
     shape = shape_of(unit, theme, side, scale, contact)
     is_model = isinstance(shape, Miniature)
     is_numbered = is_model and theme.monochrome and side.rank >= _TOLD_BY_TONE
     words = (
-        *verdict_badges(unit, contact, cover),
+        *(() if is_spoken_for else verdict_badges(unit, contact, cover)),
         unit.elevation > 0 and "raised",
         *unit.status,
         unit.is_moving and unit.movement,
@@ -110,7 +112,9 @@ def token_of(
     letter = "" if isinstance(shape, Miniature) and shape.letter else unit.letter.strip()
     badges = None
     if named or letter:
-        corner = free_corner(unit.facing, unit.turret_bearing if unit.type == "afv" else unit.facing)
+        corner = corner or free_corner(
+            unit.facing, unit.turret_bearing if unit.type == "afv" else unit.facing
+        )
         badges = BadgeRows(theme, letter, named, corner, _rough(unit.facing) if unit.is_moving else 0)
     token = _laid_out(shape, badges, member.group if member else unit.label, is_selected, family())
     left, _, right, _ = body_of(shape)

@@ -29,7 +29,7 @@ from deadground.render.export.sheets.paper import PAPERS
 from deadground.render.export.snapshot import ensure_application
 from deadground.render.export.writers.pdf import pdf_of
 from deadground.render.labels.placer import LabelPlacer
-from deadground.render.legend import LegendEntry, terrain_entries, unit_entries
+from deadground.render.legend import LegendEntry, status_entries, terrain_entries, unit_entries, units_in
 from deadground.render.overlays.heat import DASHES_NOTE, heat_entries, paint_heat, paint_peaks
 from deadground.render.overlays.painting import paint_overlay
 from deadground.render.primitives.pens import draw_at, pen, saved_state
@@ -89,7 +89,9 @@ def _write_report_data(flow: Flow, report_data: ReportData) -> None:
     left = MARGIN + (flow.width - frame.width * _MAP_SHRINK) / 2
     flow.draw(partial(_paint_scales, frame, board, flow.theme), left, flow.top, _MAP_SHRINK)
     flow.top += SCALE_HEIGHT * _MAP_SHRINK + 4
-    entries = [*terrain_entries(frame, board, flow.theme), *unit_entries(frame, board, flow.theme)]
+    units = units_in(frame, board)
+    entries = terrain_entries(frame, board, flow.theme)
+    entries += unit_entries(units, board, flow.theme) + status_entries(units, flow.theme)
     flow.top = _write_key(flow, entries, MARGIN, flow.top, flow.width)
     _write_fairness(flow, report_data.checked)
     _write_findings(flow, report_data.checked)

@@ -1,7 +1,7 @@
 """Hills and hollows: stepped tints, outlines, relief shading and level numbers."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import shapely
@@ -9,18 +9,21 @@ from PySide6.QtGui import QPainter, QPainterPath
 from shapely import affinity
 
 from deadground.checkpoints import with_checkpoints
+from deadground.model.board import Board
 from deadground.model.geometry import overlap
 from deadground.model.records import Point
+from deadground.model.terrain.layer_names import layer_name
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.spacing import stations
 from deadground.render.primitives.text import Lettering
+from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.hillshade import sloping_ground
 from deadground.render.terrain.names import Name, first_with_room
-from deadground.render.terrain.pieces import PreparedPiece
-from deadground.render.theme import with_alpha
+from deadground.render.terrain.pieces import PreparedPiece, pieces_within
+from deadground.render.theme import Theme, with_alpha
 
 # Light falls from the top left. Sizes are painter units at ink 1.
 _SHADOW_STEPS = (1.7, 3.0, 4.6)
@@ -126,6 +129,20 @@ def fitted_levels(context: TerrainContext, placer: LabelPlacer) -> Iterator[Name
                     _level(context, piece, (x, y)) for x, y in shapely.get_coordinates(places).tolist()
                 )
                 yield from first_with_room(context.viewport, placer, choices)
+
+
+def first_level(viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str]) -> Name | None:
+    """One of the numbers that a picture has, if nothing is in their way."""
+    within = pieces_within(board, viewport.bounds)
+    contours = [
+        piece
+        for kind, found in within.items()
+        if layer_name(kind) not in hidden
+        for piece in found
+        if piece.terrain.is_contour
+    ]
+    levels = fitted_levels(TerrainContext(viewport, board, theme, contours), LabelPlacer())
+    return None if "levels" in hidden else next(levels, None)
 
 
 def _first_share(piece: PreparedPiece) -> float:

@@ -37,7 +37,7 @@ def paint_zones(painter: QPainter, context: TerrainContext) -> None:
                 _paint_teeth(painter, context, piece, colour)
             continue
         painter.strokePath(path, pen(colour, 1.5 * ink))
-        radius = min(8, piece.extent / context.dot / 5) * ink
+        radius = min(8, piece.extent / context.dot / (3.2 if context.is_sample else 5)) * ink
         mark = star(5, [radius], radius * 0.42).translated(context.viewport.to_view(piece.heart))
         painter.strokePath(mark, pen(context.theme.colour("map.halo"), 2.5 * ink))
         painter.fillPath(mark, colour)
@@ -45,7 +45,8 @@ def paint_zones(painter: QPainter, context: TerrainContext) -> None:
 
 def _paint_teeth(painter: QPainter, context: TerrainContext, piece: PreparedPiece, colour: QColor) -> None:
     painter.strokePath(context.path(piece), pen(colour, 1.2 * context.viewport.ink))
-    teeth = stations(piece.legs, _TOOTH_STEP * context.dot, context.window)
-    size = _TOOTH * context.dot
+    dot = context.dot * (0.62 if context.is_sample else 1)
+    teeth = stations(piece.legs, _TOOTH_STEP * dot, context.window)
+    size = _TOOTH * dot
     corners = teeth.at[:, None] + size * np.stack([-teeth.heading, 1.4 * teeth.across, teeth.heading], axis=1)
     painter.fillPath(path_of(context.viewport.points_to_view(corners), np.arange(len(corners)) * 3), colour)

@@ -1,0 +1,139 @@
+"""Gives each unit or group in a plan one label, where it can be taken for no other's."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+
+from deadground.checkpoints import with_checkpoints
+from deadground.model.board import Board
+from deadground.render.export.cast import Actor
+from deadground.render.labels.placer import LabelPlacer, starts_around
+from deadground.render.primitives.shapes import grown, sides_of
+from deadground.render.primitives.text import Lettering
+from deadground.render.primitives.viewport import Viewport
+
+# In dots.
+_WIDEST = 260
+_GAP = 2.5
+_MARGIN = 3
+# Another model this near a label could be the one it names, and another label could be read on into it.
+_CONFUSING = 6
+# A label that would do this much harm beside its model gets a leader instead.
+_TOO_HARMFUL = 10
+# A model that the frame cuts down to less than this share has no label.
+_LEAST_NAMED = 0.5
+_MOST_TRIED = 12
+
+
+class UnitName(NamedTuple):
+    lettering: Lettering
+    box: QRectF
+    leader: QLineF | None = None
+
+
+class UnitNames:
+    """`lines` holds what a label must not cover, and `edges` what it had better not."""
+
+    def __init__(
+        self, viewport: Viewport, placer: LabelPlacer, lines: LabelPlacer, edges: LabelPlacer
+    ) -> None:
+        self._room = grown(viewport.rect, -_MARGIN)
+        self._placer = placer
+        self._lines = lines
+        self._edges = edges
+        self._neighbours = LabelPlacer()
+        self.placed: list[UnitName] = []
+        self.left_out: list[str] = []
+
+    def fit(self, board: Board, cast: Sequence[Actor]) -> None:
+        """The figure's subjects choose first, and leaders go round the labels that need none."""
+        teams: dict[str, list[Actor]] = {}
+        for actor in sorted(cast, key=lambda actor: not actor.is_subject):
+            for box in actor.boxes:
+                self._neighbours.reserve(box)
+            name = actor.unit.group or actor.unit.id
+            if actor.shown >= _LEAST_NAMED and name not in self._placer.renamed:
+                teams.setdefault(name, []).append(actor)
+        crowded = []
+        for team in with_checkpoints(teams.values()):
+            lettering = Lettering(board.label_in_play(team[0].unit)).elided(min(_WIDEST, self._room.width()))
+            if not self._beside(team, lettering, _TOO_HARMFUL):
+                crowded.append((team, lettering))
+        for team, lettering in with_checkpoints(crowded):
+            if not (self._led(team, lettering) or self._beside(team, lettering, float("inf"))):
+                self.left_out.append(lettering.text)
+
+    def _beside(self, team: Sequence[Actor], lettering: Lettering, limit: float) -> bool:
+        size = QSizeF(lettering.width, lettering.height)
+        own = [box for actor in team for box in actor.boxes]
+        whole = QRectF()
+        for actor in team:
+            whole |= actor.boxes[0]
+        # From the middle of the lowest rank.
+        members = sorted(team, key=lambda one: abs(one.at.x() - whole.center().x()) / 4 - one.at.y())
+        best = None
+        for actor in members[:_MOST_TRIED]:
+            for rank, box in enumerate(_places(actor, size)):
+                if rank / 8 < limit and self._is_free(box):
+                    is_among = len(team) > 1 and whole.contains(box.center())
+                    if (harm := rank / 8 + 2 * is_among + self._harm(box, own)) < limit:
+                        best = box
+                        limit = harm
+        if best:
+            self._keep(UnitName(lettering, best))
+        return best is not None
+
+    def _is_free(self, box: QRectF) -> bool:
+        return self._room.contains(box) and self._placer.is_free(*sides_of(grown(box, 1)))
+
+    def _harm(self, box: QRectF, own: Sequence[QRectF]) -> float:
+        sides = sides_of(box)
+        is_cramped = self._neighbours.taken_in(*sides_of(grown(box, _CONFUSING))) - set(map(sides_of, own))
+        return (
+            2 * _TOO_HARMFUL * (not self._lines.is_free(*sides))
+            + 4 * bool(is_cramped)
+            + 2 * self._placer.is_shunned(*sides)
+            + 1.5 * (not self._edges.is_free(*sides))
+        )
+
+    def _led(self, team: Sequence[Actor], lettering: Lettering) -> bool:
+        starts = []
+        for actor in team[:_MOST_TRIED]:
+            body = actor.boxes[0]
+            starts += starts_around(body.center().toTuple(), min(body.width(), body.height()) / 2)
+        leader = self._placer.lead(
+            QSizeF(lettering.width, lettering.height),
+            starts,
+            self._room,
+            lambda box: self._is_free(box) and self._lines.is_free(*sides_of(box)),
+            self._lines.crossings,
+        )
+        if leader:
+            self._keep(UnitName(lettering, *leader))
+        return leader is not None
+
+    def _keep(self, name: UnitName) -> None:
+        self._placer.reserve_label(grown(name.box, 1))
+        self._neighbours.reserve(name.box)
+        self.placed.append(name)
+
+
+def _places(actor: Actor, size: QSizeF) -> Iterator[QRectF]:
+    """Squarely below, beside and above it, and then slid along each of those sides."""
+    body = actor.boxes[0]
+    badges = actor.boxes[-1]
+    width, height = size.toTuple()
+    x = body.center().x() - width / 2
+    y = body.center().y() - height / 2
+    below = body.bottom() + _GAP
+    above = body.top() - _GAP - height
+    after = body.right() + _GAP
+    before = body.left() - _GAP - width
+    corners = [(x, below), (after, y), (before, y), (x, above)]
+    corners += [(x, max(below, badges.bottom() + _GAP)), (x, min(above, badges.top() - _GAP - height))]
+    for share in (0.25, -0.25, 0.5, -0.5):
+        across = share * width
+        down = share * (height + body.height() / 2)
+        corners += [(x + across, below), (after, y + down), (before, y + down), (x + across, above)]
+    return (QRectF(QPointF(*corner), size) for corner in corners)
