@@ -43,6 +43,8 @@ def test_each_overlay_has_a_switch(layer):
     tank = {
         "type": "afv",
         "movement": "fast",
+        # Quiet enough for its earshot to end on the table.
+        "noise": 2,
         "route": [[500, 100]],
         "weapon": {"kind": "gun", "calibre": 75},
     }
