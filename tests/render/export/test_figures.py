@@ -44,7 +44,7 @@ def test_each_overlay_has_a_switch(layer):
         "type": "afv",
         "movement": "fast",
         # Quiet enough for its earshot to end on the table.
-        "noise": 2,
+        "noise": 4,
         "route": [[500, 100]],
         "weapon": {"kind": "gun", "calibre": 75},
     }
