@@ -7,8 +7,10 @@ import base64
 import io
 import itertools
 import re
+import string
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
@@ -28,6 +30,8 @@ from deadground.render.fonts import FAMILY, FONT_FILES, is_right_to_left, letter
 from deadground.render.primitives.pens import saved_state
 from deadground.text.lengths import format_number
 
+# Cutting a font down takes longer than drawing a figure. With these always in it, a book's figures share one.
+_USUAL_LETTERS = frozenset(string.printable.strip() + " \u00a0°²·×–−’“”…′″")
 _NAMESPACES = {
     "xmlns": "http://www.w3.org/2000/svg",
     "xmlns:xlink": "http://www.w3.org/1999/xlink",
@@ -195,17 +199,23 @@ def _font_faces(root: Element) -> Iterator[str]:
             text.text or ""
         )
     for (bold, italic), letters in sorted(used.items()):
-        font = TTFont(FONT_FILES[2 * bold + italic], recalcTimestamp=False)
-        options = subset.Options(hinting=False, layout_features=["kern"], name_IDs=[0, 1, 2, 13, 14])
-        options.drop_tables += ["BASE", "DSIG", "SVG"]
-        cutter = subset.Subsetter(options)
-        cutter.populate(text="".join(sorted(letters)))
-        cutter.subset(font)
-        font.flavor = "woff"
-        file = io.BytesIO()
-        font.save(file)
+        woff = _cut_down(FONT_FILES[2 * bold + italic], "".join(sorted(letters | _USUAL_LETTERS)))
         yield (
             f"\n@font-face {{ font-family: '{FAMILY}'; font-weight: {700 if bold else 400};"
             f" font-style: {'italic' if italic else 'normal'};"
-            f" src: url(data:font/woff;base64,{base64.b64encode(file.getvalue()).decode()}); }}"
+            f" src: url(data:font/woff;base64,{base64.b64encode(woff).decode()}); }}"
         )
+
+
+@lru_cache(maxsize=16)
+def _cut_down(font_file: str, letters: str) -> bytes:
+    font = TTFont(font_file, recalcTimestamp=False)
+    options = subset.Options(hinting=False, layout_features=["kern"], name_IDs=[0, 1, 2, 13, 14])
+    options.drop_tables += ["BASE", "DSIG", "SVG"]
+    cutter = subset.Subsetter(options)
+    cutter.populate(text=letters)
+    cutter.subset(font)
+    font.flavor = "woff"
+    file = io.BytesIO()
+    font.save(file)
+    return file.getvalue()
