@@ -180,7 +180,12 @@ def test_one_command_rebuilds_the_book_with_room_for_every_label(tmp_path, capsy
     assert not capsys.readouterr().err
 
 
-def test_a_damaged_map_that_opens_is_drawn_in_every_view_or_refused():
+def test_a_damaged_map_that_opens_is_drawn_in_every_view_or_refused(monkeypatch):
+    # It asks whether drawing raises, so rough shading will do.
+    monkeypatch.setattr("deadground.sight.fans._SETTLED_RAYS", 48)
+    monkeypatch.setattr("deadground.sight.fans._MOST_CORNERS", 8)
+    monkeypatch.setattr("deadground.sight.fans._SPLITS", 0)
+    monkeypatch.setattr("deadground.rules.visibility.any_part.regions._FEWER_ORIGINS", 3)
     dice = random.Random(2)
     drawn = 0
     for _ in range(400):
