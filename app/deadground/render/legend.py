@@ -30,6 +30,7 @@ from deadground.text.words import capital, spoken
 
 # The most entries in a legend that is not asked to be full.
 BRIEF = 7
+HILL = "Hill"
 _MOST_NAMED = 3
 _BETWEEN_SWATCHES = 4
 _CONTACT_NAMES = {"seen": "Unit seen", "heard": "Heard only", "hidden": "Unit not seen"}
@@ -115,7 +116,7 @@ def _rank(terrain_type: TerrainType) -> tuple[int, str]:
 
 def terrain_name(board: Board, terrain: Piece) -> str:
     if terrain.is_contour:
-        return "Hollow" if terrain.level < 0 else "Hill"
+        return "Hollow" if terrain.level < 0 else HILL
     if terrain.is_dust and terrain.type.role == "barrage":
         return "Dust cloud"
     if terrain.is_zone:

@@ -47,7 +47,7 @@ def test_the_end_of_a_line_is_drawn_though_cut_and_named_only_if_half_of_it_show
         figure = {"frame": [0, 100, right, 500], "annotations": [sight("scout", "sniper")]}
         labels, _ = laid_out(yard(), **figure)
         assert [unit.id for unit in labels.units] == ["scout", "sniper"]
-        assert sorted(name.lettering.text for name in labels.unit_names) == names
+        assert sorted(name.rows[0].text for name in labels.unit_names) == names
 
 
 def test_a_model_on_the_table_s_edge_is_kept():
@@ -147,3 +147,19 @@ def test_a_painted_figure_has_painted_swatches():
         return len(legend.findall(".//{*}image"))
 
     assert (pictures("painted"), pictures("colour")) == (2, 0)
+
+
+def test_a_long_name_with_no_room_takes_two_rows_before_it_takes_a_leader():
+    board = yard(units=[SCOUT | {"name": "Artillery observer", "at": [70, 250]}, SNIPER], terrain=[])
+    labels, _ = laid_out(board, frame=[0, 100, 140, 400])
+    (name,) = labels.unit_names
+    assert [row.text for row in name.rows] == ["Artillery", "observer"] and not name.leader
+
+
+def test_a_ring_s_label_is_against_the_ring_and_not_on_it():
+    for turn in range(0, 360, 45):
+        through = [500 + 300 * np.sin(np.radians(turn)), 250 - 240 * np.cos(np.radians(turn))]
+        ring = {"kind": "ring", "text": "Close range", "points": [[500, 250]], "radius": 150}
+        arrow = {"kind": "arrow", "points": [[500, 90], through]}
+        (label,) = laid_out(yard(units=[]), annotations=[ring, arrow])[0].annotations
+        assert 0 < label.path.shape.distance(label.shape) < 7

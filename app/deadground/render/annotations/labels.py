@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from deadground.checkpoints import with_checkpoints
-from deadground.render.annotations.layout import DIE, LEADING, PADDING, Label
 from deadground.render.annotations.lines import colour_of
 from deadground.render.annotations.paths import CALLOUT_RADIUS
+from deadground.render.annotations.places import DIE, LEADING, PADDING, Label
 from deadground.render.labels.leaders import paint_leader
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.text import draw_label

@@ -2,21 +2,18 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from typing import NamedTuple
 
 import numpy as np
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
-from shapely.geometry.base import BaseGeometry
 from shapely.ops import nearest_points
 
 from deadground.checkpoints import with_checkpoints
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.records import Point
-from deadground.render.annotations.lines import BROAD
 from deadground.render.annotations.paths import (
     CALLOUT_RADIUS,
     MOST_SEARCHED,
@@ -25,36 +22,30 @@ from deadground.render.annotations.paths import (
     ghost_of,
     point_of,
 )
-from deadground.render.labels.placer import LabelPlacer, box_beside, starts_around
-from deadground.render.primitives.keywords import Row, wrapped_rows
+from deadground.render.annotations.places import (
+    LEAST_SHOWING,
+    NEAR,
+    OFF_LINE,
+    Label,
+    along,
+    block_of,
+    half_width,
+    next_to,
+    stations_along,
+    touching,
+)
+from deadground.render.labels.placer import LabelPlacer, starts_around
 from deadground.render.primitives.shapes import grown, sides_of
-from deadground.render.primitives.text import RING_BEARINGS, Lettering
+from deadground.render.primitives.text import RING_BEARINGS
 
 # Lengths are in painter units.
-DIE = 18
-PADDING = QSizeF(2.5, 2)
-# Rows stand this share of their own height apart.
-LEADING = 0.9
-_SIZES = {"text": 13, "arrow": 13, "move": 13, "name": 12}
-_MEASURE_SIZE = 11.5
-_WIDEST = 240.0
-_WIDEST_SIGHT = 150.0
-# How far a label keeps from its own line, from other lines, and from any line's end or cross.
-_OFF_LINE = 1.5
+# How far a label keeps from other lines, and from any line's end or cross.
 _OFF_OTHERS = 2.5
 _OFF_ENDS = 8
-# A label on its line leaves this much of each end showing.
-_LEAST_SHOWING = 15
-_MOST_HIDDEN = 0.6
-# How far off its line's middle such a label may sit, as shares of its height.
-_PUSHES = (0, 0.28, -0.28)
 # The room round a label that it leaves, where it can, for the names of units.
 _BREATHING = 9
 _STEP = 6
-# The places along its line that a label tries, best first.
-_SHARES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9)
-# A label this near its line needs no leader, unless it is a verdict.
-_NEAR = 5
+_TOO_HARMFUL = 3
 # The last search tries the nearest places on a grid this fine.
 _GRID = 7
 _MOST_ON_GRID = 2500
@@ -62,27 +53,6 @@ _MOST_ON_GRID = 2500
 _TOLERATED = 35
 _MOST_TRIES = 6
 _MOST_PLACINGS = 50
-
-
-class Label(NamedTuple):
-    """Rows of words about `centre`. Its `size` has room for a box, whether or not it is boxed."""
-
-    path: AnnotationPath
-    rows: tuple[Row, ...]
-    size: QSizeF
-    centre: Point
-    leader: QLineF | None = None
-    is_boxed: bool = False
-
-    @property
-    def box(self) -> QRectF:
-        box = QRectF(QPointF(), self.size)
-        box.moveCenter(QPointF(*self.centre))
-        return box
-
-    @property
-    def shape(self) -> shapely.Polygon:
-        return shapely.box(*sides_of(self.box))
 
 
 def lay_out(
@@ -203,26 +173,7 @@ class _AnnotationLayout:
         return is_on_line or self._projection.needs_box(label.box)
 
     def _block(self, number: int, *, is_narrow: bool = False) -> Label:
-        """Its label, wrapped and measured but not yet placed. A narrow verdict breaks at its comma."""
-        path = self._paths[number]
-        annotation = path.placed.annotation
-        text = path.placed.label
-        size = annotation.size * _SIZES.get(annotation.kind, _MEASURE_SIZE)
-        widest = _WIDEST_SIGHT if path.placed.verdict else _WIDEST
-        widest = min(widest * annotation.size, self._room.width() - 2 * PADDING.width())
-        # A verdict stands out from its range.
-        head, _, rest = text.partition("\n") if path.placed.verdict else (text, "", "")
-        if path.placed.verdict and (is_narrow or Lettering(head, size, True).width > widest):
-            head = head.replace(": ", ":\n", 1).replace(", ", ",\n", 1)
-        is_bold = annotation.kind not in ("name", "dice", "ghost", "dimension")
-        rows = (
-            *wrapped_rows(Lettering(head, size, is_bold), widest),
-            *wrapped_rows(Lettering(rest, size), widest),
-        )
-        die = DIE * annotation.size if annotation.faces else 0
-        width = max([die * len(annotation.faces), *(row.width for row in rows)])
-        height = die + LEADING * sum(row.height for row in rows)
-        return Label(path, rows, QSizeF(width, height) + PADDING * 2, (0, 0))
+        return block_of(self._paths[number], self._room.width(), is_narrow=is_narrow)
 
     def _pinned(self, number: int) -> Label | None:
         """A callout's letter, or a label that the author has dragged."""
@@ -262,7 +213,7 @@ class _AnnotationLayout:
     def _tied(self, label: Label, number: int) -> Label:
         """With the shortest leader to what it is about."""
         subject = self._lines[number]
-        near = 0 if label.path.placed.verdict else _NEAR
+        near = 0 if label.path.placed.verdict else NEAR
         if subject.is_empty or (subject.length and subject.distance(label.shape) <= near):
             return label
         if subject.length:
@@ -272,7 +223,7 @@ class _AnnotationLayout:
         elif body := self._body(number):
             subject = shapely.box(*sides_of(body))
         start, end = nearest_points(subject, label.shape)
-        is_near = not self._lines[number].length and start.distance(end) < 2 * _NEAR
+        is_near = not self._lines[number].length and start.distance(end) < 2 * NEAR
         return label if is_near else label._replace(leader=QLineF(start.x, start.y, end.x, end.y))
 
     def _body(self, number: int) -> QRectF | None:
@@ -286,7 +237,7 @@ class _AnnotationLayout:
         sides = sides_of(box)
         return (
             grown(self._room, 0.01).contains(box)
-            and self._placer.is_free(*sides_of(grown(box, _OFF_LINE)))
+            and self._placer.is_free(*sides_of(grown(box, OFF_LINE)))
             and self._ends.is_free(*sides)
         )
 
@@ -303,14 +254,36 @@ class _AnnotationLayout:
         if self._lines[number].is_empty or path.placed.annotation.kind == "callout":
             return None
         block = self._block(number)
-        if path.placed.annotation.kind == "dimension" and self._lines[number].length < _LEAST_SHOWING:
+        if path.placed.annotation.kind == "dimension" and self._lines[number].length < LEAST_SHOWING:
             # So short a line is easily missed, and a leader points it out.
             return None
-        places = [*self._touching(block, number), *self._along(block, number)]
+        places = [*self._touching(block, number), *along(block, self._lines[number])]
         if (narrow := self._block(number, is_narrow=True)).rows != block.rows:
-            places += self._along(narrow, number)
-        clear = [label for label in places if self._is_clear(label, number)]
-        return min(clear, key=self._harm, default=None)
+            places += along(narrow, self._lines[number])
+        clear = [
+            label for label in places if self._is_clear(label, number) and self._is_its_own(label, number)
+        ]
+        best = min(clear, key=self._harm, default=None)
+        if best and path.placed.verdict and self._harm(best) >= _TOO_HARMFUL:
+            # It would bury what the line is about, so it stands off on open ground if there is some near.
+            aside = self._with_leader(number, self._placer.trial(), lambda label: not self._harm(label))
+            if aside and self._fault(number, {number: aside}) <= 1.5 * _TOLERATED:
+                return aside
+        return best
+
+    def _is_its_own(self, label: Label, number: int) -> bool:
+        """Whether it is against its line, breaks no ring, and lies plainly nearer than to any other line."""
+        line = self._lines[number]
+        if not line.length or label.path.placed.unit:
+            return True
+        gap = line.distance(label.shape)
+        if label.path.placed.rim and not gap:
+            return False
+        is_short = label.path.placed.annotation.kind == "dimension" and line.length < label.size.width()
+        if gap > half_width(label.path) + (2 * NEAR if is_short else NEAR):
+            return False
+        rivals = self._inked.query(label.shape, "dwithin", gap + OFF_LINE).tolist()
+        return all(other == number or not self._lines[other].length for other in rivals)
 
     def _harm(self, label: Label) -> int:
         box = label.box
@@ -318,52 +291,29 @@ class _AnnotationLayout:
         is_cramped = not (self._placer.is_free(*around) and self._ends.is_free(*around))
         return 3 * self._landmarks.is_shunned(*sides_of(box)) + 2 * self._projection.is_busy(box) + is_cramped
 
-    def _along(self, block: Label, number: int) -> Iterator[Label]:
-        """A verdict sits on its line, since beside it, it could be another's. The rest stand beside."""
-        line = self._lines[number]
-        if not line.length or block.path.placed.annotation.kind in ("ring", "ghost"):
-            return
-        steps = [
-            shapely.get_coordinates(line.interpolate((share, share + 0.01), normalized=True))
-            for share in _SHARES
-        ]
-        normals = [
-            (point_of(at), bearing_to(point_of(at), point_of(ahead)) % 180 - 90) for at, ahead in steps
-        ]
-        yield from (
-            self._astride(block, line, normals)
-            if block.path.placed.verdict
-            else _beside(block, line, normals)
-        )
-
-    def _astride(
-        self, block: Label, line: BaseGeometry, normals: Sequence[tuple[Point, float]]
-    ) -> Iterator[Label]:
-        """On the line with both ends showing: squarely, and then pushed to either side."""
-        ends = shapely.multipoints(shapely.get_coordinates(line)[[0, -1]])
-        for push, (at, upwards) in itertools.product(_PUSHES, normals):
-            label = block._replace(centre=towards(at, upwards, push * block.size.height()))
-            hidden = label.shape.intersection(line).length
-            if label.shape.distance(ends) > _LEAST_SHOWING and hidden < _MOST_HIDDEN * line.length:
-                yield label
-
     def _led(self, number: int) -> Label | None:
         path = self._paths[number]
         if self._lines[number].is_empty or path.placed.annotation.kind == "callout":
             return None
+        if label := self._with_leader(number, self._placer, lambda _: True):
+            return label
         block = self._block(number, is_narrow=True)
-        leader = self._placer.lead(
-            block.size,
-            self._leader_starts(number),
-            self._room,
-            lambda box: self._is_clear(block._replace(centre=box.center().toTuple())),
-            partial(self._crossings, number),
-        )
-        if leader:
-            return block._replace(centre=leader.box.center().toTuple(), leader=leader.line)
         last = self._above_middle(block, number)
         free = [label for label in self._around(last._replace(leader=None)) if self._is_free(label)]
         return self._tied(next(filter(self._is_clear, free), free[0]), number) if free else last
+
+    def _with_leader(
+        self, number: int, placer: LabelPlacer, will_do: Callable[[Label], bool]
+    ) -> Label | None:
+        block = self._block(number, is_narrow=True)
+
+        def is_clear(box: QRectF) -> bool:
+            label = block._replace(centre=box.center().toTuple())
+            return self._is_clear(label) and will_do(label)
+
+        starts = self._leader_starts(number)
+        leader = placer.lead(block.size, starts, self._room, is_clear, partial(self._crossings, number))
+        return leader and block._replace(centre=leader.box.center().toTuple(), leader=leader.line)
 
     def _around(self, label: Label) -> Iterator[Label]:
         """Where it is, and then further and further off."""
@@ -383,7 +333,7 @@ class _AnnotationLayout:
         """The last resort, which may cover something."""
         line = self._lines[number]
         middle = line.interpolate(0.5, normalized=True) if line.length else line.centroid
-        return self._tied(self._inside(_next_to(block, (middle.x, middle.y), 0, 4)), number)
+        return self._tied(self._inside(next_to(block, (middle.x, middle.y), 0, 4)), number)
 
     def _touching(self, block: Label, number: int) -> Iterator[Label]:
         """The places that its kind prefers, which need no leader. A sight line's label has none."""
@@ -396,24 +346,24 @@ class _AnnotationLayout:
             for turn, bearing in itertools.product((0, 180), RING_BEARINGS):
                 ray = shapely.LineString([centre, towards(centre, bearing, path.placed.rim.length)])
                 at = shapely.get_coordinates(shapely.shortest_line(path.placed.rim, ray))[:1]
-                yield _next_to(block, point_of(self._projection.on_ground(at)[0]), bearing + turn, 2)
+                yield touching(block, point_of(self._projection.on_ground(at)[0]), bearing + turn, 2)
         elif annotation.kind in ("text", "dice", "name", "ghost"):
             if body is None:
                 yield block._replace(centre=first)
                 return
             for bearing in (180, 90, 270, 0) if annotation.kind in ("name", "ghost") else (0, 90, 270, 180):
                 reach = (body.width() if bearing % 180 else body.height()) / 2
-                yield _next_to(block, body.center().toTuple(), bearing, reach + 3)
+                yield next_to(block, body.center().toTuple(), bearing, reach + 3)
         elif annotation.kind != "sight" and len(path.line) > 1:
             way = bearing_to(point_of(path.line[1]), point_of(path.line[0]))
             if annotation.kind != "dimension" and body is None:
-                yield _next_to(block, first, round(way / 90) * 90, 3)
+                yield next_to(block, first, round(way / 90) * 90, 3)
             middle = self._lines[number].interpolate(0.5, normalized=True)
             # The further places clear the arrowheads, for words that are longer than the line.
             for gap, turn in (
                 itertools.product((3, _OFF_ENDS + 1), (90, 270)) if annotation.kind == "dimension" else ()
             ):
-                yield _next_to(block, (middle.x, middle.y), way + turn, gap)
+                yield next_to(block, (middle.x, middle.y), way + turn, gap)
 
     def _leader_starts(self, number: int) -> list[tuple[Point, float]]:
         line = self._lines[number]
@@ -422,12 +372,8 @@ class _AnnotationLayout:
             return starts_around(
                 point_of(self._paths[number].ends[0]), max(body.width(), body.height()) / 2 if body else 0
             )
-        starts = []
-        for share in _SHARES[:9]:
-            at, ahead = (line.interpolate(share + step, normalized=True) for step in (0, 0.01))
-            way = bearing_to((at.x, at.y), (ahead.x, ahead.y))
-            starts += [((at.x, at.y), way + turn) for turn in (90, 270, 55, 125, 235, 305)]
-        return starts
+        stations = itertools.islice(stations_along(line), 9)
+        return [(at, way + turn) for at, way in stations for turn in (90, 270, 55, 125, 235, 305)]
 
     def _crossings(self, own: int, leader: QLineF) -> int:
         """The other lines that a leader crosses. A kept place, or a line under its dot, counts twice."""
@@ -446,20 +392,3 @@ def _offsets() -> list[Point]:
 
 def _square(centre: Point, half: float) -> QRectF:
     return QRectF(centre[0] - half, centre[1] - half, 2 * half, 2 * half)
-
-
-def half_width(path: AnnotationPath) -> float:
-    annotation = path.placed.annotation
-    return annotation.weight * (BROAD / 2 if annotation.kind == "move" else 1) + 0.5
-
-
-def _beside(block: Label, line: shapely.Geometry, normals: Sequence[tuple[Point, float]]) -> Iterator[Label]:
-    gap = half_width(block.path) + _OFF_LINE
-    for (at, upwards), turn in itertools.product(normals, (0, 180)):
-        label = _next_to(block, at, upwards + turn, gap)
-        if 0 < label.shape.distance(line) <= gap + _NEAR:
-            yield label
-
-
-def _next_to(block: Label, at: Point, bearing: float, gap: float) -> Label:
-    return block._replace(centre=box_beside(block.size, at, bearing, gap).center().toTuple())

@@ -93,9 +93,7 @@ class MapProjection:
         halo: QColor | None = self.theme.colour("map.halo")
         if self.needs_box(box):
             halo = None
-            with saved_state(painter):
-                painter.setBrush(self.theme.colour("map.card"))
-                painter.drawRoundedRect(box.adjusted(-0.8, 0.8, 0.8, -0.4), 2.5, 2.5)
+            paint_name_card(painter, self.theme, box)
         draw_lettering(painter, self.viewport, corner, name, self.theme.colour("map.ink"), halo)
 
     def shows(self, placed: PlacedAnnotation) -> bool:
@@ -180,6 +178,12 @@ class MapProjection:
         things += [shapely.Point(path.ends[-1]).buffer(edge) for path in others if _is_callout(path.placed)]
         gaps = shapely.distance(shapely.points(places)[:, None], np.array(things, object)[None])
         return places[int(gaps.min(axis=1, initial=edge + 3).argmax())]
+
+
+def paint_name_card(painter: QPainter, theme: Theme, box: QRectF) -> None:
+    with saved_state(painter):
+        painter.setBrush(theme.colour("map.card"))
+        painter.drawRoundedRect(box.adjusted(-0.8, 0.8, 0.8, -0.4), 2.5, 2.5)
 
 
 def _is_callout(placed: PlacedAnnotation) -> bool:

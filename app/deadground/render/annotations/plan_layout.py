@@ -7,8 +7,9 @@ import shapely
 from PySide6.QtCore import QRectF
 
 from deadground.model.forces.units import Unit
-from deadground.render.annotations.layout import Label, lay_out
+from deadground.render.annotations.layout import lay_out
 from deadground.render.annotations.paths import MOST_SEARCHED, AnnotationPath, MapProjection
+from deadground.render.annotations.places import Label
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.shapes import grown, sides_of
 from deadground.render.terrain.layers import shun_buildings
@@ -18,6 +19,8 @@ from deadground.render.units.painting import Mark, label_places, reserve_units
 # In painter units.
 _ROUND_NAME = 4
 _OFF_LINES = 4
+# A name on two rows is narrower by about this share.
+_SHORTER_BROKEN = 0.3
 
 
 def lay_out_plan(
@@ -56,4 +59,18 @@ def _room_for_names(
         return is_free and not shapely.dwithin(lines, shapely.box(*sides), _OFF_LINES)
 
     for places in label_places(plan.viewport, plan.board, plan.theme, marks, units):
-        yield from itertools.islice(filter(is_clear, places), 1)
+        yield from itertools.islice(filter(is_clear, [*places, *_on_two_rows(places)]), 1)
+
+
+def _on_two_rows(places: Sequence[QRectF]) -> Iterator[QRectF]:
+    """The first four places are below, after, before and above the unit."""
+    below, after, before, above = places[:4]
+    less = _SHORTER_BROKEN * below.width()
+    row = below.height()
+    yield below.adjusted(less / 2, 0, -less / 2, row)
+    yield after.adjusted(0, -row / 2, -less, row / 2)
+    yield before.adjusted(less, -row / 2, 0, row / 2)
+    yield above.adjusted(less / 2, -row, -less / 2, 0)
+    # Slid along, off a line or in from the picture's edge.
+    for way in (less, -less):
+        yield below.adjusted(less / 2, 0, -less / 2, row).translated(way / 2, 0)

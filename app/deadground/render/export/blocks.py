@@ -23,6 +23,7 @@ from deadground.render.theme import Theme
 
 # In dots.
 SCALE_HEIGHT = 42
+_LOW_SCALE = 23
 _ARROW_WIDTH = 24
 _BAR_GAP = 13
 _ROW = 21
@@ -141,7 +142,9 @@ def scale_blocks(
         blocks.append((Block("north-arrow", SCALE_HEIGHT, paint), left))
     if figure.scale_bar:
         left -= scale_bar_width(viewport, board) + _BAR_GAP
-        zero = QPointF(4, SCALE_HEIGHT / 2)
+        # Alone, a bar with one scale needs less depth.
+        is_low = not blocks and board.length_unit == board.scale.table_unit
+        zero = QPointF(4, _LOW_SCALE / 2 - 1 if is_low else SCALE_HEIGHT / 2)
         paint = partial(draw_scale_bar, viewport=viewport, board=board, theme=theme, zero=zero)
-        blocks.append((Block("scale-bar", SCALE_HEIGHT, paint), left))
+        blocks.append((Block("scale-bar", _LOW_SCALE if is_low else SCALE_HEIGHT, paint), left))
     return blocks, left

@@ -10,7 +10,6 @@ from PySide6.QtGui import QPainter
 from deadground.errors import MapError
 from deadground.render.annotations.paths import MapProjection
 from deadground.render.export.blocks import (
-    SCALE_HEIGHT,
     Block,
     key_block,
     legend_block,
@@ -118,7 +117,8 @@ def _under_map(staged: StagedFigure, viewport: Viewport) -> tuple[list[PageLayer
     if (
         scales
         and left > viewport.width / 2
-        and beside.height <= min(legend.height + _GAP + SCALE_HEIGHT, max(legend.height, viewport.height))
+        and beside.height
+        <= min(legend.height + _GAP + scales[0][0].height, max(legend.height, viewport.height))
     ):
         add((beside, 0), *scales)
     else:

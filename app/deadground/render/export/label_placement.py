@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor
 from shapely.ops import substring
 
 from deadground.model.terrain.layer_names import layer_name
-from deadground.render.annotations.layout import half_width
 from deadground.render.annotations.paths import CALLOUT_RADIUS, MOST_SEARCHED, MapProjection
+from deadground.render.annotations.places import half_width
 from deadground.render.annotations.plan_layout import lay_out_plan
 from deadground.render.export.cast import cast_of, marks_in, with_clear_badges
 from deadground.render.export.staging import StagedFigure
@@ -100,6 +100,8 @@ class FigureLabels:
                 each.terrain for found in pieces_within(board, viewport.bounds).values() for each in found
             )
             if piece.name and piece.name not in shown and layer_name(piece.kind) not in staged.hidden
+            # The legend names a side's zone.
+            if not (piece.is_zone and piece.side and staged.figure.legend)
             if is_worth_naming(piece, view.intersection(piece.shape), 1 / viewport.scale)
         }
         styles = self._styles() if 0 < len(missing) <= _MOST_TO_TERRAIN else {}
@@ -119,6 +121,8 @@ class FigureLabels:
         return {staged.board.things[name.of].name: name for name in free["names"]}
 
     def _lead(self, centre: QPointF, radius: float, lettering: Lettering, colour: QColor) -> bool:
-        if name := lead_name(self.placer, self._viewport, centre, radius, lettering, colour):
+        if name := lead_name(
+            self.placer, self._viewport, centre, radius, lettering, colour, is_optional=True
+        ):
             self.leaders.append(name)
         return name is not None

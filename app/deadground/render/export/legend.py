@@ -19,6 +19,7 @@ from deadground.render.export.cast import cast_of
 from deadground.render.export.staging import StagedFigure
 from deadground.render.legend import (
     BRIEF,
+    HILL,
     LegendEntry,
     contact_entries,
     number_entry,
@@ -47,6 +48,7 @@ from deadground.rules.part import Guide
 # A shade that covers fewer square dots than this cannot be made out.
 _LEAST_SHADE = 4
 _LEAST_LINE = 75
+_LEVELS = "Height in levels"
 
 
 class _Entries(NamedTuple):
@@ -71,6 +73,8 @@ def legend_entries(parts: Sequence[tuple[StagedFigure, Viewport]], *, is_full: b
     terrain = [entry for entry in terrain if entry.text not in keyed]
     if is_full:
         return marks + models + terrain
+    if _LEVELS in keyed:
+        terrain = [entry for entry in terrain if entry.text != HILL]
     is_labelled = all("labels" not in staged.hidden for staged, _ in parts)
     entries = marks + (sides if is_labelled else models[:BRIEF])
     return entries + terrain[:BRIEF] if not marks or len(entries) + len(terrain) <= BRIEF else entries
@@ -116,15 +120,13 @@ def _trail_entries(staged: StagedFigure, viewport: Viewport) -> list[LegendEntry
 
 
 def _ground_marks(staged: StagedFigure, viewport: Viewport, terrain: list[LegendEntry]) -> list[LegendEntry]:
-    """What is drawn on the table and would not stand on it: zones, light, and the numbers of contours."""
+    """What cannot be told by eye: zones, light, smoke in shade, and the numbers of contours."""
     board = staged.board
     zones = {terrain_name(board, zone.terrain) for zone in zones_in(viewport, board, staged.hidden)}
-    drawn = {*zones, board.types["light"].name}
+    drawn = {*zones, board.types["light"].name, board.types["smoke"].name}
     entries = [entry for entry in terrain if entry.text in drawn]
     if level := first_level(viewport, board, staged.map_theme, staged.hidden):
-        entries.append(
-            LegendEntry("Height in levels", partial(_paint_level, viewport, staged.map_theme, level))
-        )
+        entries.append(LegendEntry(_LEVELS, partial(_paint_level, viewport, staged.map_theme, level)))
     return entries
 
 

@@ -107,7 +107,7 @@ class MapLayers:
 
     def _paint_unit_labels(self, painter: QPainter) -> None:
         for name in self._labels.unit_names:
-            self._projection.paint_name(painter, name.box.topLeft(), name.lettering)
+            name.paint(painter, self._projection)
 
     def _paint_overlay_labels(self, painter: QPainter) -> None:
         staged = self._staged

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 
 from deadground.model.diagrams.annotations import Annotation
 from deadground.render.annotations.placement import place_annotations
-from deadground.render.export.blocks import SCALE_HEIGHT, scale_blocks, text_block
+from deadground.render.export.blocks import scale_blocks, text_block
 from deadground.render.export.map_layers import MapLayers
 from deadground.render.export.page import PageLayer
 from deadground.render.export.panels import line_of
@@ -154,7 +154,7 @@ def _with_scale(staged: StagedFigure, width: float) -> Picture:
             place = QRectF(left, top, width - left, block.height)
             yield PageLayer(block.name, block.paint, place.translated(box.topLeft()))
 
-    return Picture(top + SCALE_HEIGHT, layers, picture.left_out)
+    return Picture(top + max(block.height for block, _ in blocks), layers, picture.left_out)
 
 
 def _row(panels: Sequence[StagedFigure], width: float, *, has_scales: bool) -> list[Picture]:

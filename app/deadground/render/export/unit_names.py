@@ -1,22 +1,29 @@
 """Gives each unit or group in a plan one label, where it can be taken for no other's."""
 
+import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
 
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
+from deadground.render.annotations.paths import MapProjection, paint_name_card
 from deadground.render.export.cast import Actor
 from deadground.render.labels.placer import LabelPlacer, starts_around
 from deadground.render.primitives.shapes import grown, sides_of
-from deadground.render.primitives.text import Lettering
+from deadground.render.primitives.text import Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 
 # In dots.
 _WIDEST = 260
 _GAP = 2.5
 _MARGIN = 3
+_ROW = 13
+# A name wider than this may take two rows.
+_WIDEST_UNBROKEN = 70
 # Another model this near a label could be the one it names, and another label could be read on into it.
 _CONFUSING = 6
 # A label that would do this much harm beside its model gets a leader instead.
@@ -27,9 +34,20 @@ _MOST_TRIED = 12
 
 
 class UnitName(NamedTuple):
-    lettering: Lettering
+    rows: tuple[Lettering, ...]
     box: QRectF
     leader: QLineF | None = None
+
+    def paint(self, painter: QPainter, plan: MapProjection) -> None:
+        """On a small card where the ground needs one, and otherwise in a halo."""
+        theme = plan.theme
+        is_boxed = plan.needs_box(self.box)
+        if is_boxed:
+            paint_name_card(painter, theme, self.box)
+        for number, row in enumerate(self.rows):
+            corner = QPointF(self.box.center().x() - row.width / 2, self.box.top() + number * _ROW)
+            halo = None if is_boxed else theme.colour("map.halo")
+            draw_lettering(painter, plan.viewport, corner, row, theme.colour("map.ink"), halo)
 
 
 class UnitNames:
@@ -55,17 +73,24 @@ class UnitNames:
             name = actor.unit.group or actor.unit.id
             if actor.shown >= _LEAST_NAMED and name not in self._placer.renamed:
                 teams.setdefault(name, []).append(actor)
+        has_subjects = any(actor.is_subject for actor in cast)
         crowded = []
         for team in with_checkpoints(teams.values()):
-            lettering = Lettering(board.label_in_play(team[0].unit)).elided(min(_WIDEST, self._room.width()))
-            if not self._beside(team, lettering, _TOO_HARMFUL):
+            lettering = Lettering(board.label_in_play(team[0].unit)).elided(_WIDEST)
+            if not any(self._beside(team, rows, _TOO_HARMFUL) for rows in _settings(lettering)):
                 crowded.append((team, lettering))
         for team, lettering in with_checkpoints(crowded):
-            if not (self._led(team, lettering) or self._beside(team, lettering, float("inf"))):
+            # Covering a little of a line is better than a leader that wanders, which no bystander gets.
+            is_bystander = has_subjects and not team[0].is_subject
+            if not (
+                any(self._led(team, rows, is_optional=True) for rows in _settings(lettering))
+                or any(self._beside(team, rows, math.inf) for rows in _settings(lettering))
+                or (not is_bystander and self._led(team, (lettering,), is_optional=False))
+            ):
                 self.left_out.append(lettering.text)
 
-    def _beside(self, team: Sequence[Actor], lettering: Lettering, limit: float) -> bool:
-        size = QSizeF(lettering.width, lettering.height)
+    def _beside(self, team: Sequence[Actor], rows: tuple[Lettering, ...], limit: float) -> bool:
+        size = _size_of(rows)
         own = [box for actor in team for box in actor.boxes]
         whole = QRectF()
         for actor in team:
@@ -81,7 +106,7 @@ class UnitNames:
                         best = box
                         limit = harm
         if best:
-            self._keep(UnitName(lettering, best))
+            self._keep(UnitName(rows, best))
         return best is not None
 
     def _is_free(self, box: QRectF) -> bool:
@@ -97,26 +122,40 @@ class UnitNames:
             + 1.5 * (not self._edges.is_free(*sides))
         )
 
-    def _led(self, team: Sequence[Actor], lettering: Lettering) -> bool:
+    def _led(self, team: Sequence[Actor], rows: tuple[Lettering, ...], *, is_optional: bool) -> bool:
         starts = []
         for actor in team[:_MOST_TRIED]:
             body = actor.boxes[0]
             starts += starts_around(body.center().toTuple(), min(body.width(), body.height()) / 2)
         leader = self._placer.lead(
-            QSizeF(lettering.width, lettering.height),
+            _size_of(rows),
             starts,
             self._room,
-            lambda box: self._is_free(box) and self._lines.is_free(*sides_of(box)),
+            lambda box: self._is_free(grown(box, _GAP)) and self._lines.is_free(*sides_of(box)),
             self._lines.crossings,
+            is_optional=is_optional,
         )
         if leader:
-            self._keep(UnitName(lettering, *leader))
+            self._keep(UnitName(rows, *leader))
         return leader is not None
 
     def _keep(self, name: UnitName) -> None:
         self._placer.reserve_label(grown(name.box, 1))
         self._neighbours.reserve(name.box)
         self.placed.append(name)
+
+
+def _size_of(rows: Sequence[Lettering]) -> QSizeF:
+    return QSizeF(max(row.width for row in rows), rows[0].height + _ROW * (len(rows) - 1))
+
+
+def _settings(name: Lettering) -> Iterator[tuple[Lettering, ...]]:
+    """On one row, and then broken as evenly as it can be: before a bracket, and never before a number."""
+    yield (name,)
+    breaks = [found.start() for found in re.finditer(r" (?=[^\d#])", name.text)]
+    if breaks and name.width > _WIDEST_UNBROKEN:
+        at = min(breaks, key=lambda at: (name.text[at + 1] != "(", abs(at - len(name.text) / 2)))
+        yield name._replace(text=name.text[:at]), name._replace(text=name.text[at + 1 :])
 
 
 def _places(actor: Actor, size: QSizeF) -> Iterator[QRectF]:

@@ -27,10 +27,14 @@ def lead_name(
     radius: float,
     lettering: Lettering,
     colour: QColor,
+    *,
+    is_optional: bool = False,
 ) -> LedName | None:
     """For a name that has no room beside its thing, which has that centre and radius."""
     size = QSizeF(lettering.width, lettering.height)
-    leader = placer.lead(size, starts_around(centre.toTuple(), radius), grown(viewport.rect, -2))
+    leader = placer.lead(
+        size, starts_around(centre.toTuple(), radius), grown(viewport.rect, -2), is_optional=is_optional
+    )
     return leader and LedName(lettering, colour, leader)
 
 

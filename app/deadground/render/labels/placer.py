@@ -14,6 +14,7 @@ from deadground.render.primitives.shapes import sides_of
 
 _BEARINGS = (180, 0, 90, 270, 135, 225, 45, 315, 160, 200, 20, 340, 112, 248, 68, 292)
 _LEADER_LENGTHS = (13, 22, 34, 48, 66, 90, 120)
+_LONGEST_OPTIONAL = 66
 # The length of leader that is as bad as one crossing.
 _CROSSING_COST = 45
 # Striking through a label is this many times as bad as crossing anything else.
@@ -151,15 +152,18 @@ class LabelPlacer:
         room: QRectF,
         is_clear: Callable[[QRectF], bool] = lambda box: True,
         crossings: Callable[[QLineF], int] = lambda line: 0,
+        *,
+        is_optional: bool = False,
     ) -> Leader | None:
         """Reserve a box in `room` and a leader to it, from one of the `starts` along its bearing.
 
         The best is short and crosses little. `is_clear` and `crossings` test for what is not reserved here.
+        One that `is_optional` is given up, sooner than run far or through other words.
         """
         best = None
         least = math.inf
         for length, (start, bearing) in itertools.product(_LEADER_LENGTHS, starts):
-            if length >= least:
+            if length >= least or (is_optional and length > _LONGEST_OPTIONAL):
                 break
             end = towards(start, bearing, length)
             # The leader meets the middle of the nearest side.
@@ -167,7 +171,7 @@ class LabelPlacer:
             if room.contains(box) and self.is_free(*sides_of(box)) and is_clear(box):
                 line = QLineF(*start, *end)
                 cost = length + _CROSSING_COST * (crossings(line) + self.crossings(line))
-                if cost < least:
+                if cost < least and not (is_optional and self._struck(line)):
                     best = Leader(box, line)
                     least = cost
         if best:
@@ -179,9 +183,11 @@ class LabelPlacer:
         """How badly a leader there would cross what is reserved."""
         bounded = QLineF.IntersectionType.BoundedIntersection
         tangled = sum(line.intersects(other)[0] == bounded for other in self._leaders)
-        steps = list(_steps_along(line))
-        struck = sum(not self._labels.is_free(*step) for step in steps)
-        return 2 * tangled + _WORDS_WEIGHT * struck + sum(not self.is_free(*step) for step in steps)
+        covered = sum(not self.is_free(*step) for step in _steps_along(line))
+        return 2 * tangled + _WORDS_WEIGHT * self._struck(line) + covered
+
+    def _struck(self, line: QLineF) -> int:
+        return sum(not self._labels.is_free(*step) for step in _steps_along(line))
 
     def reserve_leader(self, line: QLineF) -> None:
         self._leaders.append(line)

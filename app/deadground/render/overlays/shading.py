@@ -1,6 +1,7 @@
 """Paints the shaded ground of an overlay."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import shapely
@@ -147,6 +148,9 @@ def paint_shade_swatch(
 ) -> None:
     [(fill, line)] = shade_colours(theme, [shade])
     paint_ground_swatch(viewport, theme, painter, box)
+    if shade.style == "enemy-move":
+        # Wherever the enemy can move, it can also shoot.
+        paint_shade_swatch(viewport, theme, replace(shade, style="exposed"), painter, box)
     if fill is not None:
         painter.fillRect(box, fill)
     if line is not None:

@@ -14,10 +14,10 @@ from deadground.editor.scene.layers.layer_picture import LayerPicture
 from deadground.model.diagrams.annotations import Annotation
 from deadground.model.records import Point
 from deadground.render.annotations.labels import paint_annotation_labels
-from deadground.render.annotations.layout import Label
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.annotations.paths import AnnotationPath, MapProjection
 from deadground.render.annotations.placement import PlacedAnnotation
+from deadground.render.annotations.places import Label
 from deadground.render.annotations.plan_layout import lay_out_plan
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.pens import saved_state
