@@ -18,6 +18,7 @@ from deadground.render.export.writers.png import pixel_size
 from deadground.render.export.writers.svg import svg_of
 from tests.render.export.exports import (
     BARE,
+    YARD,
     groups,
     metre_pixels,
     page,
@@ -94,9 +95,15 @@ def test_an_svg_halo_is_the_same_text_stroked():
 
 
 def test_an_svg_carries_the_letters_that_it_uses():
-    style = tree(page(hide=["units"], **BARE)).find(".//{*}style").text
-    [encoded] = re.findall(r"base64,([^)]*)", style)
-    assert {chr(code) for code in TTFont(io.BytesIO(base64.b64decode(encoded))).getBestCmap()} == set("Pond")
+    def letters(name):
+        board = yard(terrain=[YARD["terrain"][1] | {"name": name}])
+        style = tree(page(board, hide=["units"], **BARE)).find(".//{*}style").text
+        [encoded] = re.findall(r"base64,([^)]*)", style)
+        return {chr(code) for code in TTFont(io.BytesIO(base64.b64decode(encoded))).getBestCmap()}
+
+    usual = letters("Pond")
+    assert set("Pond") <= usual and len(usual) < 128
+    assert letters("Étang brûlé") - usual == set("Éûé")
 
 
 def test_users_text_stays_plain_in_an_svg():
