@@ -56,7 +56,7 @@ def test_a_zoom_magnifies_a_target_from_9_percent_of_the_picture_as_in_the_first
 
 
 def test_an_eye_view_names_no_model_that_is_over_the_top_of_the_picture():
-    hill = {"kind": "contour", "points": box(52, 0, 80, 20)}
+    hill = {"kind": "contour", "level": 2, "points": box(52, 0, 80, 20)}
     tank = {"id": "tank", "side": "red", "type": "afv", "at": [58, 15], "radius": 1.5}
     board = skirmish([WALL, hill], [*MEN, tank])
     words = groups(page(board, view="eye", units=["a", "b"], width_mm=120))["labels"]

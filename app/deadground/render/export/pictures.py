@@ -24,7 +24,7 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 from deadground.render.views.base import PerspectiveScene, StandingView
 from deadground.render.views.eye import EyeView
-from deadground.render.views.side import SideView
+from deadground.render.views.side.view import SideView
 from deadground.render.views.table import TableModel, TableView
 
 # In dots.
@@ -95,7 +95,9 @@ def side_view(
             *annotations,
             *place_annotations(staged.context, [Annotation(kind="sight", points=line)], staged.theme),
         ]
-    hidden = staged.hidden | (set() if figure.scale_bar else {"distances"})
+    hidden = (
+        staged.hidden | (set() if figure.scale_bar else {"distances"}) | (set() if figure.legend else {"key"})
+    )
     return SideView(
         PerspectiveScene(staged.context, staged.map_theme, annotations=annotations, hidden=hidden),
         Viewport(0, 0, 1, width, height or 0, vector=True),

@@ -11,13 +11,13 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 from deadground.model.terrain.types import TerrainType
 from deadground.render.primitives.pens import pen
 from deadground.render.primitives.resolution import has_pixels
-from deadground.render.primitives.shapes import disc, polyline
+from deadground.render.primitives.shapes import polyline
 from deadground.render.primitives.sprites import Sprite, make_sprite
 from deadground.render.terrain.painted.layers import FORMS
 from deadground.render.terrain.painted.planting import plants_of
 from deadground.render.terrain.painted.plants import SPECIES
 from deadground.render.terrain.painted.sprites import Plant, size_classes
-from deadground.render.theme import Palette, Theme, mixed
+from deadground.render.theme import Palette, Theme, mixed, with_alpha
 
 # Each is drawn this high, standing on the origin.
 HEIGHT = 100
@@ -75,7 +75,20 @@ def _palm() -> _Shapes:
 
 
 def _bush() -> _Shapes:
-    return [(lobes(0, -48, 70, 52, 8), "symbol", True), (disc(-20, -64, 20), "light", False)]
+    return [
+        (lobes(0, -48, 70, 52, 13), "shade", True),
+        (lobes(-6, -57, 57, 38, 11), "symbol", False),
+        (lobes(-18, -70, 27, 17, 7), "light", False),
+    ]
+
+
+def _boulder() -> _Shapes:
+    whole = [(-68, 0), (-60, -46), (-30, -88), (14, -100), (50, -70), (70, -22), (64, 0)]
+    return [
+        (polyline(whole, True), "fill", True),
+        (polyline([(14, -100), (50, -70), (70, -22), (64, 0), (22, 0), (8, -56)], True), "shade", False),
+        (polyline([(-56, -48), (-29, -85), (11, -96), (6, -58)], True), "light", False),
+    ]
 
 
 def _puff() -> _Shapes:
@@ -89,9 +102,15 @@ _CUTOUTS = {
     "conifers": (_conifer, 0.42),
     "palms": (_palm, 0.5),
     "scrub": (_bush, 1.4),
-    "rocks": (_bush, 1.6),
+    "rocks": (_boulder, 1.6),
+    "rubble": (_boulder, 3.6),
     "smoke": (_puff, 0.75),
 }
+# From near by, these are heaps of bushes.
+HEDGES = ("hedge", "bocage")
+# These are strewn with stones, which are that many metres high unless the terrain has a height.
+STONY = ("rocks", "rubble")
+STONES = 0.55
 
 
 def spacing_of(pattern: str) -> float | None:
@@ -125,14 +144,23 @@ class Cutout(NamedTuple):
         return _sprite(self, pixels)
 
 
-def cutouts_of(theme: Theme, its_type: TerrainType) -> list[Cutout]:
-    """The pictures that its plants choose from."""
+def cutouts_of(theme: Theme, its_type: TerrainType, *, is_low: bool = False) -> list[Cutout]:
+    """The pictures that its plants choose from, or the bushes under them."""
     palette = theme.palette(its_type)
+    if is_low := is_low or its_type.pattern in HEDGES:
+        palette = Palette(theme, "scrub", None if theme.monochrome else _by_day(palette))
     if not (theme.is_painted and (growths := FORMS[its_type.pattern].grows)):
         return [Cutout(palette)]
     light = theme.dimmed(QColor("white")).name()
-    plants = plants_of(theme, its_type, growths[-1])
+    plants = plants_of(theme, its_type, growths[0]._replace(species="bush") if is_low else growths[-1])
     return [Cutout(palette, plant._replace(tilt=0, light=light)) for plant in plants]
+
+
+def _by_day(palette: Palette) -> str:
+    """The colour of its leaves."""
+    return Palette(palette.theme.by_day, palette.pattern, palette.colour)[
+        "symbol" if "symbol" in palette else "fill"
+    ].name()
 
 
 @functools.lru_cache(maxsize=64)
@@ -143,11 +171,12 @@ def _coloured(palette: Palette) -> tuple[list[tuple[QPainterPath, QColor, bool]]
     def colour(role: str) -> QColor:
         if role == "bark":
             return dark if theme.monochrome else theme.dimmed(_BARK)
-        return (
-            mixed(palette["symbol"], dark, 0.2 if theme.monochrome else 0.5)
-            if role == "shade"
-            else palette[role]
-        )
+        body = with_alpha(palette["symbol" if "symbol" in palette else "fill"], 1)
+        if role == "shade":
+            return mixed(body, dark, 0.2 if theme.monochrome else 0.5)
+        if palette.pattern in STONY:
+            return body.lighter(120) if role == "light" else body
+        return palette[role]
 
     return [
         (path, colour(role), is_outlined) for path, role, is_outlined in _CUTOUTS[palette.pattern][0]()

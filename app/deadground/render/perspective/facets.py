@@ -12,7 +12,7 @@ from deadground.render.primitives.pens import pen
 from deadground.render.theme import mixed
 
 # Towards the sun, which is in the south-west so that it lights the usual view.
-_SUN = np.array([-0.75, 0.66])
+SUN = np.array([-0.75, 0.66])
 _SHADES = 12
 # Smoothed edges let what is behind show between faces, unless they overlap by this much.
 SEAM = 0.45
@@ -27,7 +27,7 @@ def _ramp(rgba: int) -> list[QColor]:
 
 def lit(colour: QColor, outward: Floats) -> list[QColor]:
     """The colours of upright faces that look those ways."""
-    sunward = outward @ _SUN / np.maximum(np.hypot(*outward.T), 1e-12)
+    sunward = outward @ SUN / np.maximum(np.hypot(*outward.T), 1e-12)
     ramp = _ramp(colour.rgba())
     return [ramp[step] for step in np.clip((sunward + 1) / 2 * _SHADES, 0, _SHADES - 1).astype(int).tolist()]
 

@@ -1,12 +1,12 @@
 """One stretch of the table in three dimensions, ready to be painted from any side."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPainterPath
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.overlays.overlay import Overlay
@@ -23,8 +23,9 @@ from deadground.render.perspective.facets import SEAM, polygon_of
 from deadground.render.perspective.finishes import paint_finish
 from deadground.render.perspective.grain import paint_grained
 from deadground.render.perspective.ground import Ground, Horizon
-from deadground.render.perspective.structures import FlatFace, Structures
+from deadground.render.perspective.structures import Eye, FlatFace, Structures
 from deadground.render.perspective.terraces import SlopingGround, Steps
+from deadground.render.primitives.paths import shape_path
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.primitives.sprites import Pixels, pixels_of, stamp
 from deadground.render.primitives.viewport import Viewport
@@ -59,6 +60,7 @@ class Scenery:
         pieces: Iterable[Piece],
         camera: Camera,
         draped: DrapedGround | None = None,
+        eye: Eye | None = None,
     ) -> None:
         self.ground = ground
         self.window = window
@@ -66,15 +68,26 @@ class Scenery:
         self._is_grained = theme.is_painted and not camera.tilt
         self._land = draped or _flat_land(ground, theme, overlay, hidden, window, camera)
         standing = (piece for piece in pieces if layer_name(piece.kind) not in hidden)
-        built = Structures(ground, theme, standing, window, camera.stretch, is_exact=not camera.tilt)
+        built = Structures(ground, theme, standing, window, camera.stretch, eye)
         self._faces = built.faces
         self._planted = built.planted
         self._corners = np.concatenate([np.zeros((0, 3)), *(face.corners for face in built.faces)])
         self._starts = np.cumsum([0, *(len(face.corners) for face in built.faces)])
         self._outward = np.array([face.outward for face in built.faces], float).reshape(-1, 2)
+        self._slopes = np.array([face.slope for face in built.faces], float).reshape(-1, 2)
         self._anchors = np.array([face.anchor for face in built.faces], float).reshape(-1, 2)
         self._blocks = shapely.STRtree([outline for outline, _ in built.blocks])
         self._block_anchors = np.array([anchor for _, anchor in built.blocks], float).reshape(-1, 2)
+
+    def block_at(self, at: Point) -> Point | None:
+        """The anchor of the block that stands there."""
+        found = self._blocks.query(shapely.Point(at), "intersects")
+        return tuple(self._block_anchors[found[0]].tolist()) if len(found) else None
+
+    def outline_of(self, anchor: Point, camera: Camera) -> QPainterPath:
+        """Of that block, in the picture."""
+        corners = np.concatenate([face.corners for face in self._faces if face.anchor == anchor])
+        return shape_path(shapely.MultiPoint(camera.project(corners)).convex_hull)
 
     def sorting_distances(self, camera: Camera, feet: Floats) -> Floats:
         """Their distances, changed so that each sorts behind the blocks before it, and before those behind.
@@ -100,8 +113,12 @@ class Scenery:
         among: Sequence[Sorted] = (),
         *,
         quick: bool = False,
+        spared: Mapping[Point, Sequence[QRectF]] | None = None,
     ) -> None:
-        """The ground, and then all else from back to front, cut off where the ground hides it."""
+        """The ground, and then all else from back to front, cut off where the ground hides it.
+
+        `spared` gives, by a block's anchor, the parts of the picture where it is to have no windows.
+        """
         with saved_state(painter):
             paint_land = partial(self._land.paint, camera=camera, horizon=horizon, quick=quick)
             if self._is_grained:
@@ -111,7 +128,7 @@ class Scenery:
         with saved_state(painter):
             pixels = pixels_of(painter, viewport)
             things = [
-                *self._sorted_faces(painter, camera, horizon, quick),
+                *self._sorted_faces(painter, camera, horizon, quick, spared or {}),
                 *self._sorted_cutouts(painter, pixels, camera, horizon, quick),
                 *(self._draped.plants(painter, camera, horizon, quick=quick) if self._draped else ()),
             ]
@@ -119,7 +136,14 @@ class Scenery:
             for _, paint in sorted([*things, *among], key=lambda thing: -thing[0]):
                 paint()
 
-    def _sorted_faces(self, painter: QPainter, camera: Camera, horizon: Horizon, quick: bool) -> list[Sorted]:
+    def _sorted_faces(
+        self,
+        painter: QPainter,
+        camera: Camera,
+        horizon: Horizon,
+        quick: bool,
+        spared: Mapping[Point, Sequence[QRectF]],
+    ) -> list[Sorted]:
         if not self._faces:
             return []
         firsts = self._starts[:-1]
@@ -128,7 +152,9 @@ class Scenery:
         shows = np.add.reduceat(lifted[:, 2] == corners[:, 2], firsts) > 0
         is_top = ~self._outward.any(axis=1)
         faces_us = ((camera.at - corners[firsts, :2]) * self._outward).sum(axis=1) > 0
-        shown = indices_of(shows & np.where(is_top, corners[firsts, 2] < camera.height, faces_us))
+        falls_our_way = ((camera.at - corners[firsts, :2]) * self._slopes).sum(axis=1) > 0
+        is_top_seen = (corners[firsts, 2] < camera.height) | falls_our_way
+        shown = indices_of(shows & np.where(is_top, is_top_seen, faces_us))
         drawn = camera.project(lifted)
         if quick and len(shown) > _MOST_WHILE_MOVING:
             sizes = (np.maximum.reduceat(drawn, firsts) - np.minimum.reduceat(drawn, firsts)).prod(axis=1)
@@ -143,7 +169,12 @@ class Scenery:
             (
                 distances[face],
                 partial(
-                    _paint_face, painter, self._faces[face], points[starts[face] : starts[face + 1]], quick
+                    _paint_face,
+                    painter,
+                    self._faces[face],
+                    points[starts[face] : starts[face + 1]],
+                    quick,
+                    spared,
                 ),
             )
             for face in order.tolist()
@@ -195,7 +226,7 @@ def _flat_land(
     # Flattened for print, shade would hide the terrain.
     decals = shades + lying if theme.monochrome else lying + shades
     if not ground.surface:
-        return Steps(ground, theme, window, decals, underside)
+        return Steps(ground, theme, window, decals, underside, camera)
     relief = [Decal(*band) for band in hillshade(ground.surface, board, theme)]
     return SlopingGround(ground, theme, window, relief + decals, underside, camera)
 
@@ -214,16 +245,26 @@ def above(skyline: float) -> QRectF:
     return QRectF(-_FAR / 10, skyline - _FAR / 10, _FAR / 5, _FAR / 10)
 
 
-def _paint_face(painter: QPainter, face: FlatFace, corners: list[list[float]], quick: bool) -> None:
+def _paint_face(
+    painter: QPainter,
+    face: FlatFace,
+    corners: list[list[float]],
+    quick: bool,
+    spared: Mapping[Point, Sequence[QRectF]],
+) -> None:
+    outline = polygon_of(corners)
+    if (
+        face.finish
+        and not quick
+        and paint_finish(painter, face.finish, outline, face.colour, spared.get(face.anchor, ()))
+    ):
+        return
     painter.setBrush(face.colour)
     if quick:
         painter.setPen(Qt.PenStyle.NoPen)
     else:
         painter.setPen(pen(face.colour, SEAM) if face.is_length else pen(face.line, 0.5))
-    outline = polygon_of(corners)
     painter.drawPolygon(outline)
-    if face.finish and not quick:
-        paint_finish(painter, face.finish, outline, face.colour)
     if face.is_length and not quick:
         painter.setPen(pen(face.line, 0.5))
         painter.drawLines([QLineF(*corners[0], *corners[1]), QLineF(*corners[2], *corners[3])])

@@ -1,7 +1,7 @@
 """Builds what stands on the ground from faces and cut-outs, in parts small enough to sort by distance."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +11,15 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats
 from deadground.checkpoints import checkpoint
-from deadground.model.geometry import contains_xy, polygons_of
+from deadground.model.geometry import polygons_of
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
-from deadground.render.perspective.cutouts import Cutout, cutouts_of, spacing_of
+from deadground.render.perspective.cutouts import HEDGES, STONES, STONY, cutouts_of, spacing_of
 from deadground.render.perspective.facets import lit
-from deadground.render.perspective.finishes import TEXTURES, Finish, Texture
+from deadground.render.perspective.finishes import TEXTURES
 from deadground.render.perspective.ground import Ground
+from deadground.render.perspective.plantings import CLOUD, HEDGE, Trees, along, heaped, planted, scattered
+from deadground.render.perspective.surface import Finish
 from deadground.render.perspective.terraces import edges_round
 from deadground.render.primitives.paths import lines_of
 from deadground.render.terrain.painted.subject import seed_of
@@ -26,7 +28,11 @@ from deadground.rules.terrain_index import height_of
 
 # A roof's eaves, as a share of its ridge's height.
 _EAVES = 0.64
-_PLASTER = QColor(246, 238, 220)
+_PLASTERS = ("#f2e8d2", "#ead9b8", "#ece6da", "#e6d2bc")
+# In metres. Rules may count storeys of any height, but windows must suit the models.
+_STOREYS = (2.4, 4.6)
+# As a share of a tree's height.
+_UNDERGROWTH = 0.26
 # As shares of a wall's height.
 _THICKNESS = {"hedge": 0.9, "bocage": 0.8, "wall": 0.4}
 _USUAL_THICKNESS = 0.06
@@ -36,8 +42,19 @@ _LENGTH = 1 / 45
 _MOST_CUTOUTS = 2500
 
 
-def wall_colour(theme: Theme) -> QColor:
-    return QColor("white") if theme.monochrome else theme.dimmed(_PLASTER)
+def wall_colour(theme: Theme, seed: int = 0) -> QColor:
+    return QColor("white") if theme.monochrome else theme.dimmed(QColor(_PLASTERS[seed % len(_PLASTERS)]))
+
+
+class Eye(NamedTuple):
+    """For a view from near the ground, in which nothing may be lower than the rules take it.
+
+    All that is `ahead` can be drawn. A model is seen over the `overlooked` pieces, so those are no higher.
+    """
+
+    at: Point
+    ahead: BaseGeometry
+    overlooked: Collection[str]
 
 
 class FlatFace(NamedTuple):
@@ -54,19 +71,11 @@ class FlatFace(NamedTuple):
     anchor: Point
     is_length: bool = False
     finish: Finish | None = None
-
-
-class Trees(NamedTuple):
-    """`feet` has shape (n, 3), and `heights` (n,)."""
-
-    cutout: Cutout
-    feet: Floats
-    heights: Floats
+    # The way that a pitched roof falls.
+    slope: Point = (0, 0)
 
 
 class Structures:
-    """If `is_exact`, roofs are flat, as the rules take them."""
-
     def __init__(
         self,
         ground: Ground,
@@ -74,13 +83,13 @@ class Structures:
         pieces: Iterable[Piece],
         window: BaseGeometry,
         stretch: float,
-        *,
-        is_exact: bool,
+        eye: Eye | None,
     ) -> None:
         self._ground = ground
         self._theme = theme
         self._stretch = stretch
-        self._is_exact = is_exact
+        self._eye = eye
+        self._storey = float(np.clip(ground.context.parameters.contours("ground.storey"), *_STOREYS))
         self._length = math.dist(window.bounds[:2], window.bounds[2:]) * _LENGTH
         self.faces: list[FlatFace] = []
         self.planted: list[Trees] = []
@@ -93,11 +102,16 @@ class Structures:
             for piece, shape in shown
             if (piece.type.has_height or piece.type.height) and (height := height_of(piece, parameters)) > 0
         ]
+        for piece, shape in shown if eye else ():
+            if piece.type.pattern in STONY and not (piece.type.has_height or piece.type.height):
+                raised.append((piece, shape, STONES))
         wanted = sum(shape.area / self._spacing(piece, height) ** 2 for piece, shape, height in raised)
         self._thinning = max(1, math.sqrt(wanted / _MOST_CUTOUTS))
         for piece, shape, height in raised:
             checkpoint()
-            self._add(piece, shape, height)
+            # A house that was cut to the window would have the wrong roof.
+            is_whole = eye and piece.type.is_building and eye.ahead.contains(piece.shape)
+            self._add(piece, piece.shape if is_whole else shape, height)
 
     def _spacing(self, piece: Piece, height: float) -> float:
         share = 1.5 if piece.type.settlement else spacing_of(piece.type.pattern) or math.inf
@@ -109,12 +123,22 @@ class Structures:
         fill = with_alpha(palette["fill"], 1)
         line = with_alpha(palette["line"], 1) if "line" in palette else mixed(fill, QColor("black"), 0.45)
         texture = TEXTURES.get(its_type.pattern)
-        if its_type.is_line:
+        is_overlooked = self._eye is not None and piece.id in self._eye.overlooked
+        finish = texture and Finish(texture, self._theme, 0, 0, seed=seed_of(piece), is_level=is_overlooked)
+        if self._eye and its_type.pattern in HEDGES:
+            # Outlined bushes would be a tangle, if they were as many as painted ones.
+            tiers = HEDGE if self._theme.is_painted else CLOUD
+            feet = self._ground.on(along(shape, tiers[0][1] * height * self._stretch))
+            cutouts = cutouts_of(self._theme, its_type)
+            self.planted += heaped(
+                cutouts, feet, np.full(len(feet), height), self._eye.at, self._stretch, tiers
+            )
+        elif its_type.is_line:
             if self._theme.monochrome:
                 fill = mixed(fill, QColor("white"), 0.5)
             thickness = _THICKNESS.get(its_type.pattern, _USUAL_THICKNESS) * height * self._stretch
             for points in lines_of(shapely.segmentize(shape, self._length)):
-                self._wall(points, height, 0 if self._is_exact else thickness / 2, fill, line, texture)
+                self._wall(points, height, 0 if self._eye else thickness / 2, fill, line, finish)
         elif its_type.settlement:
             self._houses(piece, shape, height)
         elif spacing_of(its_type.pattern):
@@ -122,7 +146,7 @@ class Structures:
         elif not its_type.any_height:
             for polygon in polygons_of(shape):
                 if its_type.pattern == "roofs":
-                    self._house(polygon, height, fill, line)
+                    self._house(piece, polygon, height, fill, line, seed_of(piece))
                 else:
                     low = 0.95 * height if its_type.role == "floor" else 0
                     self._block(
@@ -133,20 +157,23 @@ class Structures:
                         fill,
                         line,
                         is_draped=not its_type.is_platform,
-                        texture=texture,
+                        finish=finish,
                     )
 
-    def _finish(
-        self, corners: Floats, height: float, texture: Texture | None, roof: QColor | None = None
+    def _sized(
+        self, finish: Finish | None, corners: Floats, height: float, start: float = 0
     ) -> Finish | None:
-        return texture and Finish(texture, math.dist(corners[0], corners[1]) / (height * self._stretch), roof)
+        """For that face, which begins `start` metres along its wall."""
+        storey = self._storey * self._stretch
+        length = math.dist(corners[0, :2], corners[1, :2]) / storey
+        return finish and finish._replace(length=length, height=height / self._storey, start=start / storey)
 
     def _upright(self, edges: Floats, low: Floats, high: Floats) -> Floats:
         """From edges (n, 2, 2) and heights at their ends (n, 2), to corners (n, 4, 3)."""
         return np.dstack([edges[:, (0, 1, 1, 0)], np.concatenate([high, low[:, ::-1]], axis=1)])
 
     def _wall(
-        self, points: Floats, height: float, half: float, fill: QColor, line: QColor, texture: Texture | None
+        self, points: Floats, height: float, half: float, fill: QColor, line: QColor, finish: Finish | None
     ) -> None:
         edges = np.stack([points[:-1], points[1:]], axis=1)
         edges = edges[(edges[:, 0] != edges[:, 1]).any(axis=1)]
@@ -158,14 +185,16 @@ class Structures:
         sides = [self._upright(edges + way * half * outward[:, None], low, low + height) for way in (1, -1)]
         colours = [lit(fill, way * outward) for way in (1, -1)]
         top = mixed(fill, QColor("white"), 0.2)
+        starts = np.cumsum([0, *np.hypot(*run.T)]).tolist()
         for number, (middle, (x, y)) in enumerate(zip(middles.tolist(), outward.tolist(), strict=True)):
             one = sides[0][number]
             other = sides[1][number]
             anchor = (middle[0], middle[1])
-            finish = self._finish(one, height, texture)
+            ends = number == 0, number == len(edges) - 1
+            own = self._sized(finish and finish._replace(open_ends=ends), one, height, starts[number])
             self.faces += [
-                FlatFace(one, (x, y), colours[0][number], line, anchor, True, finish),
-                FlatFace(other, (-x, -y), colours[1][number], line, anchor, True, finish),
+                FlatFace(one, (x, y), colours[0][number], line, anchor, True, own),
+                FlatFace(other, (-x, -y), colours[1][number], line, anchor, True, own),
             ]
             for end, way in ((0, -1), (1, 1)) if half else ():
                 if number == end * (len(edges) - 1):
@@ -186,7 +215,7 @@ class Structures:
         line: QColor,
         *,
         is_draped: bool = False,
-        texture: Texture | None = None,
+        finish: Finish | None = None,
     ) -> tuple[Point, float]:
         """Its anchor, and the height of the ground under it. A draped block's top follows the ground."""
         edges = edges_round(polygon)
@@ -203,8 +232,8 @@ class Structures:
         for corners, (x, y), colour in zip(
             self._upright(edges, bottoms, tops), outward.tolist(), lit(wall, outward), strict=True
         ):
-            finish = self._finish(corners, high - low, texture, top if texture == "windows" else None)
-            self.faces.append(FlatFace(corners, (x, y), colour, line, anchor, is_draped, finish))
+            own = self._sized(finish, corners, high - low)
+            self.faces.append(FlatFace(corners, (x, y), colour, line, anchor, is_draped, own))
         if top is not None:
             # A cut to each hole and back lets one outline serve.
             rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(polygon)]
@@ -213,74 +242,73 @@ class Structures:
             self.faces.append(FlatFace(np.insert(outline, 2, heights, axis=1), (0, 0), top, line, anchor))
         return anchor, base
 
-    def _house(self, polygon: shapely.Polygon, height: float, roof: QColor, line: QColor) -> None:
-        wall = wall_colour(self._theme)
+    def _house(
+        self, piece: Piece, polygon: shapely.Polygon, height: float, roof: QColor, line: QColor, seed: int
+    ) -> None:
+        theme = self._theme
+        wall = wall_colour(theme, seed)
         corners = edges_round(polygon)[:, 0]
-        if self._theme.is_snowy:
-            roof = mixed(roof, self._theme.colour("map.paper"), 0.85)
-        is_flat = self._is_exact or self._theme.has_flat_roofs
+        if theme.is_snowy:
+            roof = mixed(roof, theme.colour("map.paper"), 0.85)
+        finish = Finish("windows", theme, 0, 0, seed=seed)
+        is_flat = theme.has_flat_roofs or (self._eye and piece.id in self._eye.overlooked)
         if is_flat or len(corners) != 4 or polygon.convex_hull.area > 1.01 * polygon.area:
-            self._block(polygon, 0, height, wall, roof, line, texture="windows")
+            band = None if theme.has_flat_roofs else roof
+            self._block(polygon, 0, height, wall, roof, line, finish=finish._replace(roof=band))
             return
-        anchor, base = self._block(polygon, 0, _EAVES * height, wall, None, line, texture="windows")
         if math.dist(*corners[:2]) < math.dist(*corners[1:3]):
             corners = np.roll(corners, 1, axis=0)
-        a, b, c, d = np.insert(corners, 2, base + _EAVES * height, axis=1)
-        one, other = ((ends[0] + ends[1]) / 2 + (0, 0, (1 - _EAVES) * height) for ends in ((d, a), (b, c)))
-        for points, colour in (
-            ((b, c, other), wall),
-            ((d, a, one), wall),
-            ((a, b, other, one), roof),
-            ((c, d, one, other), roof),
-        ):
+        eaves, rise = _EAVES * height, (1 - _EAVES) * height
+        if self._eye:
+            eaves, rise = height, min(rise, 0.42 * math.dist(*corners[1:3]) / self._stretch)
+        anchor, base = self._block(polygon, 0, eaves, wall, None, line, finish=finish)
+        a, b, c, d = np.insert(corners, 2, base + eaves, axis=1)
+        one, other = ((ends[0] + ends[1]) / 2 + (0, 0, rise) for ends in ((d, a), (b, c)))
+        for points in ((b, c, other), (d, a, one), (one, other, b, a), (other, one, d, c)):
             outward = (points[1] - points[0])[1::-1] * (1, -1)
-            way = (float(outward[0]), float(outward[1])) if len(points) == 3 else (0, 0)
-            self.faces.append(FlatFace(np.array(points), way, lit(colour, outward[None])[0], line, anchor))
+            face = FlatFace(np.array(points), (float(outward[0]), float(outward[1])), wall, line, anchor)
+            if len(points) == 4:
+                tiles = self._sized(finish._replace(texture="tiles"), face.corners, 1.3 * rise)
+                face = face._replace(outward=(0, 0), colour=roof, finish=tiles, slope=face.outward)
+            self.faces.append(face._replace(colour=lit(face.colour, outward[None])[0]))
 
     def _scattered(self, piece: Piece, shape: BaseGeometry, height: float) -> tuple[Floats, Floats]:
-        """Places, and a chance for each. They lie on a fixed lattice, so as not to shift with the view."""
-        step = self._spacing(piece, height) * 1.25 ** math.ceil(math.log(self._thinning, 1.25))
-        step = min(step, math.sqrt(piece.shape.area) / 2)
-        left, top, right, bottom = np.array(shape.bounds) / step
-        # A long thin piece that lies across the lattice would otherwise ask for any number of cells.
-        skip = math.ceil(math.sqrt((right - left + 2) * (bottom - top + 2) / 200_000))
-        cells = (
-            np.mgrid[math.floor(left) - 1 : right + 1 : skip, math.floor(top) : bottom + 1 : skip]
-            .reshape(2, -1)
-            .T
+        return scattered(
+            piece, shape, self._spacing(piece, height) * 1.25 ** math.ceil(math.log(self._thinning, 1.25))
         )
-        chances = (
-            np.sin(cells @ np.array([(12.9898, 39.346, 73.156), (78.233, 11.135, 52.235)])) * 43758.5453 % 1
-        )
-        jitter = 0 if piece.type.pattern == "orchard" else 0.55
-        places = (
-            cells + cells[:, ::-1] % 2 * (0.5, 0) * bool(jitter) + jitter * (chances[:, :2] - 0.5)
-        ) * step
-        inside = contains_xy(shape, places[:, 0], places[:, 1])
-        return places[inside], chances[inside, 2]
 
     def _plant(self, piece: Piece, shape: BaseGeometry, height: float) -> None:
-        places, chances = self._scattered(piece, shape, height)
+        its_type = piece.type
+        is_heaped = self._eye and its_type.pattern == "smoke"
+        places, chances = self._scattered(piece, shape, height * (0.75 if is_heaped else 1))
         heights = np.full(len(places), height)
-        if piece.type.is_smoke:
+        if its_type.is_smoke:
             board = self._ground.context.board
             index = self._ground.context.terrain_index
             plane = index.smoke_planes(board.conditions.wind)[board.terrain.places[piece.id]]
             heights = np.maximum(plane[0] + places @ plane[1:], height / 10)
         feet = self._ground.on(places)
-        heights *= 1 - 0.16 * chances
-        cutouts = cutouts_of(self._theme, piece.type)
-        for number, cutout in enumerate(cutouts):
-            own = (997 * chances).astype(int) % len(cutouts) == number
-            self.planted.append(Trees(cutout, feet[own], heights[own]))
+        cutouts = cutouts_of(self._theme, its_type)
+        if self._eye and is_heaped:
+            self.planted += heaped(cutouts, feet, heights, self._eye.at, self._stretch, CLOUD)
+            return
+        self.planted += planted(
+            cutouts, feet, heights * (1 - (0.7 if height == STONES else 0.16) * chances), chances
+        )
+        if self._eye and its_type.pattern in ("broadleaf", "conifers", "palms"):
+            # Without it, one would see far between the trunks.
+            places, chances = self._scattered(piece, shape, 0.8 * height)
+            bushes = cutouts_of(self._theme, its_type, is_low=True)
+            heights = _UNDERGROWTH * height * (1.15 - 0.45 * chances)
+            self.planted += planted(bushes, self._ground.on(places), heights, chances)
 
     def _houses(self, piece: Piece, shape: BaseGeometry, height: float) -> None:
         half = 0.3 * height * self._stretch
         places, chances = self._scattered(piece, shape, height)
         for (x, y), chance in zip(places.tolist(), chances.tolist(), strict=True):
             across, down = (1.5 * half, half) if chance > 0.4 else (half, 1.5 * half)
-            palette = self._theme.palette(piece.type, round(1000 * chance))
+            seed = round(1000 * chance)
+            palette = self._theme.palette(piece.type, seed)
             house = shapely.box(x - across, y - down, x + across, y + down)
-            self._house(
-                house, height * (0.8 + 0.2 * chance), palette["symbol"], with_alpha(palette["line"], 1)
-            )
+            tall = height * (0.8 + 0.2 * chance) * (_EAVES if self._eye else 1)
+            self._house(piece, house, tall, palette["symbol"], with_alpha(palette["line"], 1), seed)

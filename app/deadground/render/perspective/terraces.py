@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats, Ints, changes, indices_of
 from deadground.model.geometry import multipolygon_of, polygons_of
+from deadground.render.perspective.banks import Bank
 from deadground.render.perspective.camera import Camera
 from deadground.render.perspective.decals import Decal
 from deadground.render.perspective.facets import lit, paint_polygons
@@ -83,14 +84,20 @@ class Steps:
     """What is furthest above or below the eye goes first, since it hides nothing nearer its height."""
 
     def __init__(
-        self, ground: Ground, theme: Theme, window: BaseGeometry, decals: Sequence[Decal], bottom: float
+        self,
+        ground: Ground,
+        theme: Theme,
+        window: BaseGeometry,
+        decals: Sequence[Decal],
+        bottom: float,
+        camera: Camera,
     ) -> None:
         self._theme = theme
         highest = max(ground.levels)
         tops = {level: part for level, area in ground.levels.items() if (part := area & window).area}
         solids = list(itertools.accumulate(reversed(tops.values()), shapely.union))[::-1]
         heights = [level * ground.contour for level in tops]
-        self._layers = []
+        self._layers: list[tuple[float, float, QColor, Floats, list[_Tread], Bank | None]] = []
         for (level, top), solid, low, high in zip(
             tops.items(), solids, [bottom, *heights], heights, strict=False
         ):
@@ -99,12 +106,18 @@ class Steps:
             walls = np.dstack([edges[:, (0, 1, 1, 0)], np.tile((high, high, low, low), (len(edges), 1))])
             rim = Decal(solid.boundary, theme.dimmed(theme.colour("hills.line")), 0.6)
             sheets = _sheets([Decal(top, tint), *decals], top, high) + _sheets([rim], solid, high)
-            self._layers.append((low, high, tint, walls, sheets))
+            bank = None
+            if self._layers and not camera.tilt:
+                whole = shapely.union_all([area for its, area in ground.levels.items() if its >= level])
+                bank = Bank(whole, window, camera, (high, low), (tint, self._layers[-1][2]))
+            self._layers.append((low, high, tint, walls, sheets, bank))
 
     def paint(self, painter: QPainter, camera: Camera, horizon: Horizon, *, quick: bool) -> None:
         below = [layer for layer in self._layers if layer[1] < camera.height]
-        for _, high, tint, walls, sheets in (*below, *reversed(self._layers[len(below) :])):
+        for _, high, tint, walls, sheets, bank in (*below, *reversed(self._layers[len(below) :])):
             _paint_risers(painter, camera, self._theme, walls, tint, quick)
+            if bank:
+                bank.paint(painter, camera, self._theme)
             for sheet in sheets if high < camera.height else ():
                 sheet.paint(painter, camera.project(sheet.points), quick=quick)
             if high >= camera.height:

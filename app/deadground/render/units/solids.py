@@ -16,7 +16,7 @@ from deadground.arrays import Floats
 from deadground.bundled import read_table
 from deadground.model.forces.drawings import POSTURE_HEIGHTS, Posture, drawing_of, posed_name, posture_of
 from deadground.model.forces.units import Unit
-from deadground.render.primitives.paths import shape_path
+from deadground.render.primitives.paths import lines_of, shape_path
 from deadground.render.primitives.pens import pen, saved_state
 from deadground.render.units.colours import UnitColours
 from deadground.render.units.soldiers import soldier_shapes
@@ -27,6 +27,8 @@ _WHEEL = np.exp(2j * np.pi * np.arange(12) / 12)
 # People are turned in coarser steps, and lose their fine parts below this height in painter units.
 _SOLDIER_STEP = 10
 _LEAST_FINE = 17
+# Likewise for machines. It is above their size on a table, which must turn quickly.
+_LEAST_FITTED = 22
 
 
 class _Prism(NamedTuple):
@@ -37,6 +39,9 @@ class _Prism(NamedTuple):
     left: float
     right: float
     height: float = 0
+    # How far each side leans in, by its top.
+    taper: float = 0
+    is_fine: bool = False
 
 
 class _Facet(NamedTuple):
@@ -74,9 +79,13 @@ class Pose(NamedTuple):
             affinity.affine_transform(_silhouette(self), (height, 0, 0, height, *foot.toTuple()))
         )
 
+    def edges(self, foot: QPointF, height: float) -> QPainterPath:
+        """Those that show, for a line drawing."""
+        return shape_path(affinity.affine_transform(_edges(self), (height, 0, 0, height, *foot.toTuple())))
+
     def box(self, foot: QPointF, height: float) -> QRectF:
         """`height` is from its foot to its top when it stands, in the picture."""
-        box = _facets(self)[1]
+        box = _facets(self, False)[1]
         return QRectF(box.topLeft() * height, box.size() * height).translated(foot)
 
     def paint(self, painter: QPainter, foot: QPointF, height: float, colours: UnitColours) -> None:
@@ -87,7 +96,7 @@ class Pose(NamedTuple):
                 colours.line,
                 min(0.7, height / (70 if _has_people(self.drawing) else 22) + 0.1) * _UNIT / height,
             )
-            for outline, tone, slope, is_fine, has_line in _facets(self)[0]:
+            for outline, tone, slope, is_fine, has_line in _facets(self, height >= _LEAST_FITTED)[0]:
                 if height >= _LEAST_FINE or not is_fine:
                     painter.setPen(line if has_line else Qt.PenStyle.NoPen)
                     painter.setBrush(colours.tones[tone][slope])
@@ -103,21 +112,31 @@ def _parts(drawing: str, assembly: str) -> list[_Prism]:
     table = read_table("solids.toml")[drawing]
     if assembly not in table and "like" in table:
         return _parts(table["like"], assembly)
-    parts = []
+    parts: list[_Prism] = []
     for line in table.get(assembly, "").strip().splitlines():
-        tone, *words = line.removesuffix(" pair").replace(",", " ").split()
+        plain, _, taper = line.removeprefix("fine ").removesuffix(" pair").partition(" taper ")
+        tone, *words = plain.replace(",", " ").split()
+        first = len(parts)
         posture = words.pop(0) if tone == "man" else ""
         one, other, *rest = map(float, words)
         if tone == "man":
             parts.append(_Prism(posture, np.array([(one, sum(rest[1:]))]), other, other, rest[0]))
         elif tone == "wheel":
-            rim = rest[0] + 1j * rest[1] + rest[2] * _WHEEL
-            parts.append(_Prism("metal", np.column_stack([rim.real, rim.imag]), one, other))
+            parts += _wheel(one, other, rest[0] + 1j * rest[1], rest[2])
         else:
-            parts.append(_Prism(tone, np.reshape(rest, (-1, 2)), one, other))
+            profile = np.reshape(rest, (-1, 2))
+            parts.append(_Prism(tone, profile, one, other, 0, float(taper or 0), line.startswith("fine ")))
         if line.endswith(" pair"):
-            parts.append(parts[-1]._replace(left=-other, right=-one))
+            parts += [part._replace(left=-part.right, right=-part.left) for part in parts[first:]]
     return parts
+
+
+def _wheel(left: float, right: float, centre: complex, radius: float) -> Iterator[_Prism]:
+    """Its tyre, and on its outer side its disc and hub."""
+    for number, (tone, share) in enumerate((("metal", 1), ("shade", 0.72), ("metal", 0.26))):
+        rim = centre + share * radius * _WHEEL
+        sides = (right + 0.004 * (number - 1), right + 0.004 * number) if number else (left, right)
+        yield _Prism(tone, np.column_stack([rim.real, rim.imag]), *sides, is_fine=bool(number))
 
 
 @functools.cache
@@ -125,22 +144,36 @@ def _has_people(drawing: str) -> bool:
     return any(part.height for assembly in ("hull", "turret") for part in _parts(drawing, assembly))
 
 
+def _shapes(pose: Pose) -> list[BaseGeometry]:
+    """Of a model 1 high, from back to front."""
+    facets = (facet for facet in _facets(pose, True)[0] if facet.has_line)
+    outlines = (np.array([at.toTuple() for at in facet.outline.toList()]) for facet in facets)
+    return list(shapely.make_valid([shapely.Polygon(outline / _UNIT) for outline in outlines]))
+
+
 @functools.lru_cache(maxsize=64)
 def _silhouette(pose: Pose) -> BaseGeometry:
-    """Of a model 1 high."""
-    outlines = (np.array([at.toTuple() for at in facet.outline.toList()]) for facet in _facets(pose)[0])
-    parts = shapely.make_valid([shapely.Polygon(outline / _UNIT) for outline in outlines])
-    return shapely.union_all(shapely.buffer(parts, 0.008, quad_segs=1))
+    return shapely.union_all(shapely.buffer(_shapes(pose), 0.008, quad_segs=1))
+
+
+@functools.lru_cache(maxsize=16)
+def _edges(pose: Pose) -> BaseGeometry:
+    before: BaseGeometry = shapely.Polygon()
+    lines = []
+    for shape in shapely.buffer(_shapes(pose)[::-1], 0.002, quad_segs=1):
+        lines += lines_of(shape.boundary - before)
+        before |= shape
+    return shapely.MultiLineString(lines)
 
 
 @functools.lru_cache(maxsize=512)
-def _facets(pose: Pose) -> tuple[list[_Facet], QRectF]:
+def _facets(pose: Pose, is_fitted: bool) -> tuple[list[_Facet], QRectF]:
     """From back to front, and their box for a model 1 high."""
     name = posed_name(pose.drawing, pose.posture)
-    facets = [
-        *_assembly(_parts(name, "hull"), pose.hull, pose.tilt),
-        *_assembly(_parts(name, "turret"), pose.turret, pose.tilt),
-    ]
+    facets: list[_Facet] = []
+    for assembly, turn in (("hull", pose.hull), ("turret", pose.turret)):
+        parts = [part for part in _parts(name, assembly) if is_fitted or not part.is_fine]
+        facets += _assembly(parts, turn, pose.tilt)
     box = functools.reduce(QRectF.united, (facet.outline.boundingRect() for facet in facets))
     return facets, QRectF(box.topLeft() / _UNIT, box.size() / _UNIT)
 
@@ -165,7 +198,11 @@ def _assembly(parts: list[_Prism], turn: float, tilt: float) -> Iterator[_Facet]
         return low * (rise > 0.3), across * np.sign(sine), along * to_viewer[0]
 
     for part in sorted(parts, key=nearness):
-        left, right = (np.insert(part.profile, 1, y, axis=1) @ onto for y in (part.left, part.right))
+        up = part.profile[:, 1]
+        lean = part.taper and part.taper * (up - up.min()) / np.ptp(up)
+        left, right = (
+            np.insert(part.profile, 1, y, axis=1) @ onto for y in (part.left + lean, part.right - lean)
+        )
         if part.height:
             angles = (_SOLDIER_STEP * round(angle / _SOLDIER_STEP) for angle in (turn, tilt))
             for outline, tone, is_fine, is_shading in soldier_shapes(part.tone, *angles):

@@ -69,6 +69,11 @@ class Billboard(NamedTuple):
         return self.foot.y() - self.pose.top * self.height
 
 
+def is_screened(verdict: Verdict) -> bool:
+    """Whether something stands in the way, so that the picture must show the target behind it."""
+    return verdict.reason in ("blocked", "turret-down")
+
+
 class StandingView(MapProjection):
     """`viewport` gives only its size. `models` are by id, from back to front."""
 

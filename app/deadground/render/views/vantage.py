@@ -9,13 +9,17 @@ import math
 import numpy as np
 
 from deadground.model.forces.units import Unit
+from deadground.model.terrain.pieces import Piece
 from deadground.render.overlays.sight_lines import clear_for
 from deadground.rules.context import RulesContext
+from deadground.rules.terrain_index import height_of
 from deadground.rules.verdict import Verdict
 from deadground.rules.visibility import hidden_below, section
 
 # The eye is tried at these many contours higher.
 _RAISES = (0, 0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 3, 5)
+# A blocker is tried at these many times its height.
+_HEIGHTENINGS = (1, 1.2, 1.5, 2, 3)
 
 
 def vantage(
@@ -26,8 +30,10 @@ def vantage(
     def shows(context: RulesContext, eye: Unit, depth: float) -> bool:
         return bool(hidden_below(context, eye, np.array([target.at]))[0] <= target_floor + depth)
 
-    if verdict.line or shows(context, observer, target.stature):
+    if verdict.line or (verdict.seen and shows(context, observer, target.stature)):
         return context, observer
+    if not verdict.seen and shows(context, observer, target.stature):
+        return _heightened(context, observer, target, verdict, target_floor), observer
     cut = section(context, observer, target, draft=True)
     length = math.dist(observer.at, target.at)
     reach = length / 2 if verdict.seen else clear_for(verdict, length)
@@ -43,8 +49,30 @@ def vantage(
     crest = cut.eye - cut.floors[0] if cut.eye > cut.floors[0] + observer.stature else 0
     eyes = [observer.replace(elevation=observer.elevation + crest + up * cut.contour) for up in _RAISES]
     if not verdict.seen:
-        return context, eyes[0]
+        return _heightened(context, eyes[0], target, verdict, target_floor), eyes[0]
     # One in cover may be drawn up at the top of what hides it.
     is_covered = verdict.cover in ("hull-down", "cover")
     depth = target.stature + cut.contour if is_covered else 0.1 * target.stature
     return context, next((eye for eye in eyes if shows(context, eye, depth)), eyes[0])
+
+
+def hidden_by(context: RulesContext, eye: Unit, target: Unit, blocker: Piece | None) -> float:
+    """The height at the target below which that piece, or the ground, is in the way."""
+    terrain = [*context.terrain_index.contours, *([blocker] if blocker and not blocker.is_contour else [])]
+    alone = context.on(context.board.replace(terrain=terrain))
+    return float(hidden_below(alone, eye, np.array([target.at]))[0])
+
+
+def _heightened(
+    context: RulesContext, eye: Unit, target: Unit, verdict: Verdict, floor: float
+) -> RulesContext:
+    """The map with the blocker high enough to hide the target, if only a rule says that it does."""
+    blocker = context.board.terrain.find(verdict.blocker or "")
+    if verdict.reason != "blocked" or not blocker or blocker.is_contour or blocker.type.any_height:
+        return context
+    usual = height_of(blocker, context.parameters)
+    for times in _HEIGHTENINGS:
+        tried = blocker.replace(height=times * usual)
+        if hidden_by(context, eye, target, tried) > floor + target.stature:
+            return context.on(context.board.replacing([tried])) if times > 1 else context
+    return context

@@ -55,7 +55,7 @@ from deadground.rules.visibility.regions import fan_of, has_saw_teeth, on_table,
 from deadground.rules.visibility.rough import seen_by_many, seen_roughly, shares_seen
 from deadground.rules.visibility.search.lines import find_line, longest_line
 from deadground.rules.visibility.search.parties import Party, Segment
-from deadground.rules.visibility.sections import Section, section
+from deadground.rules.visibility.sections import Section, Standing, section
 from deadground.rules.visibility.skyline import hidden_below
 from deadground.rules.visibility.spotting import best_rolls, spot_chance_along
 from deadground.rules.visibility.views import View
@@ -68,6 +68,7 @@ __all__ = [
     "Section",
     "Segment",
     "SmokeTrial",
+    "Standing",
     "View",
     "best_rolls",
     "cover_at",

@@ -19,7 +19,7 @@ from deadground.render.overlays.sight_lines import paint_sight
 from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.views.base import PerspectiveScene
-from deadground.render.views.side import SideView
+from deadground.render.views.side.view import SideView
 from deadground.rules.verdict import deciding_first, headline, in_brief
 from deadground.rules.visibility import Section, judge_groups
 from deadground.text.words import capital

@@ -1,8 +1,7 @@
 """Where everything lies in a side view, in painter units.
 
 Models are far larger than the ground's scale, so that they can be made out. The line is raised to their
-eyes, and whatever stands on the ground is raised with it. Last, the picture is made to agree with the
-verdict: a clear line passes over all that could block it, and a blocked one runs into its blocker.
+eyes, and whatever stands on the ground is raised with it.
 """
 
 import math
@@ -11,45 +10,50 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
-from deadground.arrays import Bools, Floats
+from deadground.arrays import Floats
 from deadground.model.forces.drawings import posture_of, standing_height
 from deadground.model.forces.units import Unit
 from deadground.model.terrain.pieces import Piece
 from deadground.render.overlays.sight_lines import clear_for
+from deadground.render.perspective.cutouts import HEDGES, spacing_of
 from deadground.render.units.solids import Pose
-from deadground.render.views.base import Billboard
+from deadground.render.views.base import Billboard, is_screened
 from deadground.rules.visibility import Section
 
-_SKY = 36
-_MARGIN = 8
+SKY = 36
+_MARGIN = 10
 # As shares of the picture's width: the most that a model may take of it, across and upwards, and the relief.
-_WIDEST_MODEL = 0.215
+_WIDEST_MODEL = 0.185
 _TALLEST_MODEL = 0.22
 _RELIEF = 0.3
 # In painter units.
-_MODEL_LIMIT = 110
-_SMALLEST_MODEL = 32
+_MODEL_LIMIT = 84
+_SMALLEST_MODEL = 36
 _RELIEF_LIMIT = 190
 # In heights of a model: its hull's reach from its centre, its eye, and how much a crest hides of it.
 _HULL = 1.3
 _EYE = 0.92
-_HULL_DOWN = 0.6
+HULL_DOWN = 0.6
 _TURRET_DOWN = 1.1
-_CREST_GAP = 0.4
+_CREST_GAP = 0.55
+# Likewise: the wall beside one who is indoors, and how far from a model the ground is levelled for it.
+_WALL = 0.55
+_LEVELLED = 0.65
 # The most that is made of one contour.
 _CONTOUR = 0.75
 # The rise, over its run, of the slope that stands for a step between contours.
-_STEP_SLOPE = 1.2
+_STEP_SLOPE = 1.05
+# As a share of the picture's width, the most room that is left beside a model for such a slope.
+_MOST_SPILL = 0.1
 # Corners are rounded off over this many painter units either way: of steps, and of all else.
 _STEP_ROUNDING = 14
 _ROUNDING = 5
-# How far a blocker rises above the line, and how far a clear line passes over the rest.
-_OVERLAP = 5
-_CLEARANCE = 3
-_MOUND_CURVE = 0.012
-_HEADROOM = 1.2
-_NARROWEST_WALL = 7
-_NARROWEST_HOUSE = 44
+# By pattern, the least width that a piece is drawn, in its own heights. True widths would be slivers.
+_BREADTHS = {"wall": 0.3, "ruined-wall": 0.2, "fence": 0.5, "roofs": 0.9, "hedge": 0.95, "bocage": 0.9}
+_USUAL_BREADTH = 1.25
+# In painter units, and as a share of the line's length.
+_NARROWEST = 8
+_BROADEST = 0.28
 
 
 @dataclass
@@ -70,6 +74,14 @@ class Cut:
     def is_solid(self) -> bool:
         return self.piece.type.sight == "solid" or self.piece.type.is_barrier
 
+    @property
+    def is_rounded(self) -> bool:
+        """Whether it is drawn as plants or puffs, which are highest at their middles."""
+        return bool(spacing_of(self.piece.type.pattern)) or self.piece.type.pattern in HEDGES
+
+    def holds(self, model: Billboard) -> bool:
+        return self.left < model.foot.x() < self.right
+
 
 def side_pose(section: Section, unit: Unit, *, is_target: bool = False) -> Pose:
     """Side on, whichever way it leans. One that only stands for a point faces the other end."""
@@ -85,19 +97,22 @@ def side_pose(section: Section, unit: Unit, *, is_target: bool = False) -> Pose:
 class SideLayout:
     """The picture is `width` wide, of which `indent` is kept clear. The lowest ground is at `floor`.
 
-    With no `floor`, it is as low as the relief needs.
+    With no `floor`, it is at 0 until it is `lower`ed. The relief takes that `share` of the room there is.
     """
 
-    def __init__(self, section: Section, width: float, indent: float, floor: float | None) -> None:
-        self._section = section
+    def __init__(
+        self, section: Section, width: float, indent: float, floor: float | None, share: float = 1
+    ) -> None:
+        self.section = section
         self._units = section.observer, section.target
         self.length = max(section.ground[-1].end, 1e-9)
         self._grounds = [height for step in section.ground for height in step[2:]]
         self.lowest = min(self._grounds)
         self.highest = max(self._grounds)
         relief = (
-            min(_RELIEF * width, _RELIEF_LIMIT) if floor is None else max(floor - min(_SKY, 0.3 * floor), 10)
+            min(_RELIEF * width, _RELIEF_LIMIT) if floor is None else max(floor - min(SKY, 0.3 * floor), 10)
         )
+        relief *= share
         self._room = width, relief
         poses = [self._pose(end) for end in (0, 1)]
         self.model_scale = min(
@@ -108,20 +123,23 @@ class SideLayout:
             Billboard(unit, pose, QPointF(), self.model_height(unit, pose))
             for pose, unit in zip(poses, self._units, strict=True)
         ]
-        models = self._set_apart(models, indent + _MARGIN, width - _MARGIN)
-        self.rise = self._rise(relief, models)
-        self._lift = sum(self._lift_at(end, model) for end, model in enumerate(models)) / 2
         self.floor = floor or 0
         self.xs: Floats = np.arange(0, width + 1.5)
-        self.ground = self._ground()
+        spills = [0.0, 0.0]
+        # The first pass finds how far slopes run on past the line's ends, and the second makes room for that.
+        for _ in range(2):
+            models = self._set_apart(models, indent + _MARGIN, width - _MARGIN, spills)
+            self.rise = self._rise(relief, models)
+            self.ground = self._ground()
+            spills = [min(self._spill(end), _MOST_SPILL * width) for end in (0, 1)]
+        self._lift = sum(self._lift_at(end, model) for end, model in enumerate(models)) / 2
         self.ends = [self._stood(end, model) for end, model in enumerate(models)]
-        self.cuts = self._cuts(width)
-        self._agree_with_verdict()
-        if floor is None:
-            self._lower(
-                _SKY
-                - min(float(self.ground.min()), *map(self.top_of, self.cuts), *(one.top for one in self.ends))
-            )
+        self.cuts = self._cuts(indent, width)
+
+    @property
+    def top(self) -> float:
+        """Of all that is drawn."""
+        return min(float(self.ground.min()), *map(self.top_of, self.cuts), *(one.top for one in self.ends))
 
     def x_of(self, distance: float) -> float:
         return self.left + distance / self.length * (self.right - self.left)
@@ -156,33 +174,33 @@ class SideLayout:
     @property
     def stop(self) -> QPointF | None:
         """Where the line stops being clear."""
-        verdict = self._section.verdict
+        verdict = self.section.verdict
         if verdict.seen:
             return None
-        section = self._section
+        section = self.section
         clear = clear_for(verdict, math.dist(section.observer.at, section.target.at))
         x = self.x_of(clear) if clear or verdict.blocked_at is not None else self.line.x1()
-        if self._is_stopped_by_ground:
+        if self.is_stopped_by_ground:
             is_under = (self.ground < self.line_at(self.xs)) & (self.xs > self.line.x1())
             x = float(self.xs[is_under.argmax()]) if is_under.any() else x
-        elif (blocker := self.blocker) and blocker.is_solid and blocker.left > self.left:
-            x = blocker.left
+        elif (blocker := self.blocker) and blocker.left > self.line.x1() and is_screened(verdict):
+            x = blocker.left + blocker.is_rounded * _NARROWEST
         return QPointF(x, float(self.line_at(x)))
 
     @property
     def blocker(self) -> Cut | None:
-        verdict = self._section.verdict
+        verdict = self.section.verdict
         x = self.x_of(verdict.blocked_at or 0)
         cuts = (cut for cut in self.cuts if cut.piece.id == verdict.blocker and not verdict.seen)
         return min(cuts, key=lambda cut: max(cut.left - x, x - cut.right), default=None)
 
     @property
-    def _is_stopped_by_ground(self) -> bool:
-        return self._section.verdict.reason in ("blocked", "turret-down") and not self.blocker
+    def is_stopped_by_ground(self) -> bool:
+        return is_screened(self.section.verdict) and not self.blocker
 
     def _pose(self, end: int) -> Pose:
         """Where something stands in the way, one whom only his status lays low is drawn as he is judged."""
-        section = self._section
+        section = self.section
         unit = self._units[end]
         is_open = not section.standing and self.lowest == self.highest
         posture = posture_of(unit, by_status=is_open or not section.verdict.seen)
@@ -198,33 +216,70 @@ class SideLayout:
         return min(across, _TALLEST_MODEL * width, _MODEL_LIMIT, 0.55 * relief)
 
     def _meets(self, end: int) -> float:
-        return (self._section.eye, self._section.aim)[end]
+        return (self.section.eye, self.section.aim)[end]
 
-    def _is_at_crest(self, end: int) -> bool:
+    def is_at_crest(self, end: int) -> bool:
         """Whether the rules put it at the top of the crest that it touches."""
-        return self._meets(end) > self._section.floors[end] + self._units[end].stature + 1e-6
+        return self._meets(end) > self.section.floors[end] + self._units[end].stature + 1e-6
 
     @property
-    def _needs_crest(self) -> bool:
+    def needs_crest(self) -> bool:
         """Whether the target is hull-down by the lie of the ground, with no crest of its own to touch."""
-        verdict = self._section.verdict
-        return verdict.seen and verdict.cover == "hull-down" and not self._is_at_crest(1)
+        verdict = self.section.verdict
+        return verdict.seen and verdict.cover == "hull-down" and not self.is_at_crest(1)
 
-    def _set_apart(self, models: list[Billboard], left: float, right: float) -> list[Billboard]:
-        """Each stands just beyond its end of the line, where it covers none of the ground between."""
-        first, last = models
-        first = first._replace(foot=QPointF(left - first.box.left(), 0))
-        last = last._replace(foot=QPointF(right - last.box.right(), 0))
-        self.left = _hull(first)[1] + _CREST_GAP * first.height * (0.3 + 0.7 * self._is_at_crest(0))
-        self.right = _hull(last)[0] - _CREST_GAP * last.height * (
-            2.2 if self._needs_crest else 0.3 + 0.7 * self._is_at_crest(1)
+    def _is_indoors(self, end: int) -> bool:
+        return any(
+            (part.piece.type.is_building or part.piece.type.sight == "in-out")
+            and part.top > self._grounds[-end]
+            for part in self.section.standing
+            if (part.end >= self.length - 1e-6 if end else part.start <= 1e-6)
         )
+
+    def _overhangs(self, end: int) -> bool:
+        """Whether its gun reaches out over ground that rises to a crest."""
+        return (
+            self.section.verdict.seen and (self.is_at_crest(1) or self.needs_crest)
+            if end
+            else self.is_at_crest(0)
+        )
+
+    def approach(self, end: int, model: Billboard) -> float:
+        """How far from its stance the ground begins to be levelled for it."""
+        # Seen from above, a crest must be higher than the gun to hide the hull, and so beyond its muzzle.
+        is_below = end and self._overhangs(1) and self.section.floors[1] < self.section.floors[0] - 1e-6
+        beyond = 0.3 * model.height + self.stance(end, model)[0] - model.box.left()
+        return (_LEVELLED * model.height + beyond) if is_below else _LEVELLED * model.height
+
+    def stance(self, end: int, model: Billboard) -> tuple[float, float]:
+        """From left to right of the level ground that it needs."""
+        reach = _HULL * model.height if self._overhangs(end) else math.inf
+        return max(model.box.left(), model.foot.x() - reach), min(model.box.right(), model.foot.x() + reach)
+
+    def _set_apart(
+        self, models: list[Billboard], left: float, right: float, spills: list[float]
+    ) -> list[Billboard]:
+        """Each stands just beyond its end of the line, where it covers none of the ground between."""
+        first, last = (model._replace(foot=QPointF()) for model in models)
+        walls = [_WALL * model.height * self._is_indoors(end) for end, model in enumerate(models)]
+        first = first._replace(foot=QPointF(left + walls[0] - first.box.left(), 0))
+        last = last._replace(foot=QPointF(right - walls[1] - last.box.right(), 0))
+        gaps = [
+            self.approach(end, model) if self._overhangs(end) else max(0.12 * model.height, spills[end])
+            for end, model in enumerate((first, last))
+        ]
+        self.left = self.stance(0, first)[1] + gaps[0]
+        self.right = self.stance(1, last)[0] - gaps[1]
         self.right = max(self.right, self.left + 1)
         return [first, last]
 
+    def _spill(self, end: int) -> float:
+        beyond = self.xs > self.right if end else self.xs < self.left
+        return float(np.count_nonzero(beyond & (self.ground < self.y_of(self._grounds[-end]) - 2)))
+
     def _rise(self, relief: float, models: list[Billboard]) -> float:
         """Painter units to a metre of height: as many as fit, short of making cliffs of gentle hills."""
-        section = self._section
+        section = self.section
         tallest = max(model.height for model in models)
         tops = [self.highest, *section.floors, *(max(one.top, one.end_top) for one in section.standing)]
         fitting = (relief - tallest) / max(max(tops) - self.lowest, 1e-6)
@@ -233,11 +288,11 @@ class SideLayout:
 
     def _lift_at(self, end: int, model: Billboard) -> float:
         """How far above the rules' own line the model's eye is drawn."""
-        above_floor = min(self._meets(end) - self._section.floors[end], model.unit.stature)
+        above_floor = min(self._meets(end) - self.section.floors[end], model.unit.stature)
         return max(model.height * model.pose.top - above_floor * self.rise, 0)
 
     def _ground(self) -> Floats:
-        steps = self._section.ground
+        steps = self.section.ground
         xs = [self.x_of(at) for step in steps for at in step[:2]]
         ground = np.interp(self.xs, xs, [self.y_of(height) for height in self._grounds])
         if all(step.height == step.end_height for step in steps):
@@ -245,17 +300,17 @@ class SideLayout:
             slope = _STEP_SLOPE * self.xs
             rightwards = np.minimum.accumulate(ground - slope) + slope
             leftwards = np.minimum.accumulate((ground + slope)[::-1])[::-1] - slope
-            return _smoothed(np.minimum(rightwards, leftwards), _STEP_ROUNDING)
-        return _smoothed(ground)
+            return smoothed(np.minimum(rightwards, leftwards), _STEP_ROUNDING)
+        return smoothed(ground)
 
     def _stood(self, end: int, model: Billboard) -> Billboard:
-        section = self._section
+        section = self.section
         ground = self._grounds[-end]
         y = self.y_of(ground) - self.upright(max(section.floors[end] - ground, 0))
-        if self._is_at_crest(end):
+        if self.is_at_crest(end):
             crest = self.y_of(self._meets(end))
-            is_turret_down = section.verdict.reason == "turret-down"
-            y = crest + (_TURRET_DOWN if is_turret_down else _HULL_DOWN) * model.height * model.pose.top
+            is_turret_down = end and section.verdict.reason == "turret-down"
+            y = crest + (_TURRET_DOWN if is_turret_down else HULL_DOWN) * model.height * model.pose.top
             self._extend_crest(end, crest)
         return model._replace(foot=QPointF(model.foot.x(), y))
 
@@ -269,14 +324,14 @@ class SideLayout:
         )
         near = np.abs(self.xs - edge) < reach
         self.ground = np.minimum(
-            self.ground, _smoothed(np.where(near, np.minimum(self.ground, crest), self.ground))
+            self.ground, smoothed(np.where(near, np.minimum(self.ground, crest), self.ground))
         )
 
-    def _cuts(self, width: float) -> list[Cut]:
+    def _cuts(self, indent: float, width: float) -> list[Cut]:
         """The section gives a piece in parts, one on each step of the ground."""
         cuts: list[Cut] = []
         latest: dict[str, Cut] = {}
-        for part in sorted(self._section.standing, key=lambda part: part.start):
+        for part in sorted(self.section.standing, key=lambda part: part.start):
             metres = max(part.top - part.base, part.end_top - part.end_base)
             left = self.x_of(part.start)
             cut = latest.get(part.piece.id)
@@ -285,85 +340,40 @@ class SideLayout:
                 cuts.append(cut)
             cut.right = max(cut.right, self.x_of(part.end))
         for cut in cuts:
-            its_type = cut.piece.type
-            if not its_type.is_line and cut.left <= self.left + 1e-6:
-                cut.left = max(_hull(self.ends[0])[0] - _MARGIN, 0)
-            if not its_type.is_line and cut.right >= self.right - 1e-6:
-                cut.right = min(_hull(self.ends[1])[1] + _MARGIN, width)
-            least = _NARROWEST_WALL if its_type.is_line else min(0.7 * cut.height, _NARROWEST_HOUSE)
-            # It grows towards the observer, so that its shadow starts in the right place.
-            cut.left = min(cut.left, max(cut.right - least, self.left))
-            cut.right = max(cut.right, cut.left + min(least, _NARROWEST_WALL))
+            first, last = self.ends
+            if not cut.piece.type.is_line and cut.left <= self.left + 1e-6:
+                cut.left = max(first.box.left() - _WALL * first.height, indent + 2)
+                cut.right = max(cut.right, first.box.right() + _WALL * first.height * cut.is_solid)
+            if not cut.piece.type.is_line and cut.right >= self.right - 1e-6:
+                cut.right = min(last.box.right() + _WALL * last.height, width - 2)
+                cut.left = min(cut.left, last.box.left() - _WALL * last.height * cut.is_solid)
         return cuts
 
-    def _agree_with_verdict(self) -> None:
-        verdict = self._section.verdict
-        line = self.line_at(self.xs)
-        between = (self.xs >= self.left) & (self.xs <= self.right)
-        if self._is_stopped_by_ground:
-            self._raise_mound(
-                between & (self.xs >= min(self.x_of(verdict.blocked_at or 0), self.right - 1)),
-                line - _OVERLAP,
-            )
-        if verdict.seen:
-            self.ground = np.maximum(self.ground, _smoothed(line + _CLEARANCE))
+    def broaden(self, cut: Cut) -> None:
+        """To suit its height. It grows no nearer to a model than the line's end."""
+        span = self.right - self.left
+        breadth = _BREADTHS.get(cut.piece.type.pattern, _USUAL_BREADTH)
+        least = min(max(min(breadth * cut.height, _BROADEST * span), _NARROWEST), span)
+        if cut.right - cut.left < least and not any(map(cut.holds, self.ends)):
+            cut.left = min(max(cut.middle - least / 2, self.left), self.right - least)
+            cut.right = cut.left + least
+
+    def level(self, *, only_under: bool = False) -> None:
+        """The ground under each model, and unless `only_under`, its approach."""
         for end, model in enumerate(self.ends):
-            if self._is_at_crest(end) or self._section.floors[end] <= self._grounds[-end] + 1e-6:
-                self._level_under(model)
-        if self._needs_crest:
-            target = self.ends[1]
-            share = np.clip((self.xs - self.left) / (self.right - self.left), 0, 1)
-            hull = line + share * (_EYE - _HULL_DOWN) * target.height
-            if not any(
-                self.top_of(cut) < np.interp(cut.middle, self.xs, hull)
-                for cut in self.cuts
-                if cut.left > self.left
-            ):
-                self._raise_mound(between, hull)
-                self._level_under(target)
-        blocker = self.blocker
-        for cut in self.cuts:
-            ground = self.ground_at(cut.middle)
-            passing = self.line_at(np.array([cut.left, cut.right]))
-            for model in self.ends:
-                is_on_top = cut.is_solid and model.foot.y() < ground - cut.height + 1
-                if cut.left < model.foot.x() < cut.right and not is_on_top:
-                    # It is inside, so it needs headroom.
-                    cut.height = max(
-                        cut.height, _HEADROOM * (ground - model.top) * (cut.piece.type.sight != "depth")
-                    )
-            if cut is blocker:
-                cut.height = max(cut.height, ground - float(passing[0]) + _OVERLAP)
-            elif verdict.seen and cut.is_solid and self.left <= cut.left and cut.right <= self.right:
-                cut.height = min(cut.height, max(ground - float(passing.max()) - _CLEARANCE, _CLEARANCE))
+            is_raised = self.section.floors[end] > self._grounds[-end] + 1e-6 and not self.is_at_crest(end)
+            y = self.y_of(self._grounds[-end]) if is_raised else model.foot.y()
+            left, right = self.stance(end, model)
+            approach = self.approach(end, model) * (0.4 if only_under else 1)
+            share = np.clip((left - self.xs if end else self.xs - right) / approach, 0, 1)
+            self.ground = y + (self.ground - y) * share**2 * (3 - 2 * share)
 
-    def _raise_mound(self, where: Bools, to: Floats) -> None:
-        """At the place that falls least short of that line. Of equals, it is the nearest to the target."""
-        short = np.where(where, self.ground - to - 1e-3 * self.xs, np.inf)
-        peak = int(short.argmin())
-        self.ground = np.minimum(
-            self.ground, _smoothed(np.minimum(self.ground, to[peak] + _MOUND_CURVE * (self.xs - peak) ** 2))
-        )
-
-    def _level_under(self, model: Billboard) -> None:
-        left, right = _hull(model)
-        is_first = model is self.ends[0]
-        beyond = self.xs - right if is_first else left - self.xs
-        share = np.clip(beyond / (1.5 * _CREST_GAP * model.height), 0, 1)
-        self.ground = model.foot.y() + (self.ground - model.foot.y()) * share**2 * (3 - 2 * share)
-
-    def _lower(self, by: float) -> None:
+    def lower(self, by: float) -> None:
         self.floor += by
         self.ground = self.ground + by
         self.ends = [model._replace(foot=model.foot + QPointF(0, by)) for model in self.ends]
 
 
-def _hull(model: Billboard) -> tuple[float, float]:
-    """Its left and right, without a gun that overhangs."""
-    reach = _HULL * model.height
-    return max(model.box.left(), model.foot.x() - reach), min(model.box.right(), model.foot.x() + reach)
-
-
-def _smoothed(ground: Floats, reach: int = _ROUNDING) -> Floats:
+def smoothed(ground: Floats, reach: int = _ROUNDING) -> Floats:
     weights = np.hanning(2 * reach + 1)
     return np.convolve(np.pad(ground, reach, "edge"), weights / weights.sum(), "valid")
