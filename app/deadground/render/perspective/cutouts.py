@@ -23,6 +23,8 @@ from deadground.render.theme import Palette, Theme, mixed, with_alpha
 HEIGHT = 100
 _BOX = QRectF(-85, -103, 170, 110)
 _BARK = QColor(98, 72, 48)
+# Each kind is slow to paint, and in a heap few are enough.
+_MOST_BUSHES = 3
 
 # A path, the role of its colour, and whether it is outlined.
 _Shapes = list[tuple[QPainterPath, str, bool]]
@@ -153,7 +155,10 @@ def cutouts_of(theme: Theme, its_type: TerrainType, *, is_low: bool = False) -> 
         return [Cutout(palette)]
     light = theme.dimmed(QColor("white")).name()
     plants = plants_of(theme, its_type, growths[0]._replace(species="bush") if is_low else growths[-1])
-    return [Cutout(palette, plant._replace(tilt=0, light=light)) for plant in plants]
+    return [
+        Cutout(palette, plant._replace(tilt=0, light=light))
+        for plant in plants[: _MOST_BUSHES if is_low else None]
+    ]
 
 
 def _by_day(palette: Palette) -> str:

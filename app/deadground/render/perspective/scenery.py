@@ -129,7 +129,7 @@ class Scenery:
             pixels = pixels_of(painter, viewport)
             things = [
                 *self._sorted_faces(painter, camera, horizon, quick, spared or {}),
-                *self._sorted_cutouts(painter, pixels, camera, horizon, quick),
+                *self._sorted_cutouts(painter, pixels, viewport.rect, camera, horizon, quick),
                 *(self._draped.plants(painter, camera, horizon, quick=quick) if self._draped else ()),
             ]
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
@@ -181,7 +181,13 @@ class Scenery:
         ]
 
     def _sorted_cutouts(
-        self, painter: QPainter, pixels: Pixels | None, camera: Camera, horizon: Horizon, quick: bool
+        self,
+        painter: QPainter,
+        pixels: Pixels | None,
+        frame: QRectF,
+        camera: Camera,
+        horizon: Horizon,
+        quick: bool,
     ) -> list[Sorted]:
         if not self._planted:
             return []
@@ -189,9 +195,13 @@ class Scenery:
         feet = np.concatenate([each.feet for each in self._planted])
         heights = np.concatenate([each.heights for each in self._planted])
         cut = horizon.lifted(feet)
-        shown = indices_of(cut[:, 2] < feet[:, 2] + heights)
-        shown = shown[:: len(shown) // _MOST_WHILE_MOVING + 1] if quick else shown
         at, sizes = standing_at(camera, feet, heights)
+        # A plant's picture is slow to make, so none is made for what is out of the frame.
+        is_framed = (at + sizes[:, None] * (1, 0.1) > 0) & (
+            at - sizes[:, None] * 1.1 < frame.size().toTuple()
+        )
+        shown = indices_of((cut[:, 2] < feet[:, 2] + heights) & is_framed.all(axis=1))
+        shown = shown[:: len(shown) // _MOST_WHILE_MOVING + 1] if quick else shown
         columns = (
             camera.distance(feet),
             at,

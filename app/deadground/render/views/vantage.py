@@ -11,6 +11,7 @@ import numpy as np
 from deadground.model.forces.units import Unit
 from deadground.model.terrain.pieces import Piece
 from deadground.render.overlays.sight_lines import clear_for
+from deadground.render.perspective.ground import holds
 from deadground.rules.context import RulesContext
 from deadground.rules.terrain_index import height_of
 from deadground.rules.verdict import Verdict
@@ -41,7 +42,7 @@ def vantage(
     passed = {
         part.piece.id
         for part in cut.standing
-        if part.start < reach and part.piece.id != verdict.blocker
+        if part.start < reach and part.piece.id != verdict.blocker and not _houses(part.piece, observer)
         if part.top > eye + (target_floor + target.stature - eye) * part.start / length
     }
     if passed:
@@ -56,9 +57,15 @@ def vantage(
     return context, next((eye for eye in eyes if shows(context, eye, depth)), eyes[0])
 
 
+def _houses(piece: Piece, unit: Unit) -> bool:
+    return piece.type.is_building and holds(piece, unit)
+
+
 def hidden_by(context: RulesContext, eye: Unit, target: Unit, blocker: Piece | None) -> float:
     """The height at the target below which that piece, or the ground, is in the way."""
-    terrain = [*context.terrain_index.contours, *([blocker] if blocker and not blocker.is_contour else [])]
+    # Without his building, one who is upstairs would be on the ground.
+    terrain = [piece for piece in context.board.terrain if piece.is_contour or _houses(piece, eye)]
+    terrain += [blocker] if blocker and all(piece.id != blocker.id for piece in terrain) else []
     alone = context.on(context.board.replace(terrain=terrain))
     return float(hidden_below(alone, eye, np.array([target.at]))[0])
 
