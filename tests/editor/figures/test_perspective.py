@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from deadground.editor.features.figures.capture import on_screen
 from deadground.model.diagrams.figures import Figure
-from deadground.render.views.eye import EyeView
+from deadground.render.views.eye.view import EyeView
 from deadground.render.views.side.view import SideView
 from tests.editor.driver import LEFT, named
 

@@ -6,7 +6,7 @@ from deadground.render.export.pictures import side_view
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
 from deadground.render.views.base import PerspectiveScene
-from deadground.render.views.eye import EyeView
+from deadground.render.views.eye.view import EyeView
 from deadground.rules.context import RulesContext
 from tests.boards import box, make_board
 from tests.render.export.exports import YARD, groups, page, staged, yard

@@ -18,7 +18,7 @@ from deadground.render.export.staging import stage
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
 from deadground.render.views.base import PerspectiveScene
-from deadground.render.views.eye import EyeView
+from deadground.render.views.eye.view import EyeView
 from deadground.rules.context import RulesContext
 from deadground.text.rewording import reworded
 from tests.analysis.scenarios import area

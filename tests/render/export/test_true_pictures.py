@@ -19,7 +19,7 @@ from deadground.render.export.writers.svg import svg_of
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import load_theme
 from deadground.render.views.base import PerspectiveScene
-from deadground.render.views.eye import EyeView
+from deadground.render.views.eye.view import EyeView
 from deadground.render.views.table import TableModel, TableView
 from deadground.rules.context import RulesContext
 from tests.boards import box, make_board

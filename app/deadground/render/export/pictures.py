@@ -23,7 +23,7 @@ from deadground.render.primitives.text import Lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme
 from deadground.render.views.base import PerspectiveScene, StandingView
-from deadground.render.views.eye import EyeView
+from deadground.render.views.eye.view import EyeView
 from deadground.render.views.side.view import SideView
 from deadground.render.views.table import TableModel, TableView
 

@@ -62,7 +62,11 @@ def terrain_decals(
                 1.5,
             )
         else:
-            yield Decal(shape, palette["fill"])
+            # A painted settlement's own colours are those of its roofs.
+            is_yards = theme.is_painted and its_type.pattern == "houses"
+            yield Decal(
+                shape, theme.dimmed(QColor(theme.table["paint"]["yards"][0])) if is_yards else palette["fill"]
+            )
             if theme.monochrome or its_type.width:
                 yield Decal(shape.boundary, palette["line"], 0.45)
 

@@ -21,7 +21,7 @@ from deadground.render.perspective.decals import Decal, overlay_decals, terrain_
 from deadground.render.perspective.draped_ground import DrapedGround
 from deadground.render.perspective.facets import SEAM, polygon_of
 from deadground.render.perspective.finishes import paint_finish
-from deadground.render.perspective.grain import paint_grained
+from deadground.render.perspective.grain import paint_grained, paint_weathering
 from deadground.render.perspective.ground import Ground, Horizon
 from deadground.render.perspective.structures import Eye, FlatFace, Structures
 from deadground.render.perspective.terraces import SlopingGround, Steps
@@ -88,6 +88,13 @@ class Scenery:
         """Of that block, in the picture."""
         corners = np.concatenate([face.corners for face in self._faces if face.anchor == anchor])
         return shape_path(shapely.MultiPoint(camera.project(corners)).convex_hull)
+
+    def paint_rails(self, painter: QPainter, camera: Camera, area: BaseGeometry) -> None:
+        """Again, the fences that cross the area. What is behind them may have been painted over them."""
+        for face in self._faces:
+            is_rails = face.finish and face.finish.texture == "rails"
+            if is_rails and area.intersects(shapely.LineString(face.corners[:2, :2])):
+                _paint_face(painter, face, camera.project(face.corners).tolist(), False, {})
 
     def sorting_distances(self, camera: Camera, feet: Floats) -> Floats:
         """Their distances, changed so that each sorts behind the blocks before it, and before those behind.
@@ -275,6 +282,8 @@ def _paint_face(
     else:
         painter.setPen(pen(face.colour, SEAM) if face.is_length else pen(face.line, 0.5))
     painter.drawPolygon(outline)
+    if face.is_weathered:
+        paint_weathering(painter, outline)
     if face.is_length and not quick:
         painter.setPen(pen(face.line, 0.5))
         painter.drawLines([QLineF(*corners[0], *corners[1]), QLineF(*corners[2], *corners[3])])

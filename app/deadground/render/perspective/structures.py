@@ -73,6 +73,7 @@ class FlatFace(NamedTuple):
     finish: Finish | None = None
     # The way that a pitched roof falls.
     slope: Point = (0, 0)
+    is_weathered: bool = False
 
 
 class Structures:
@@ -266,7 +267,10 @@ class Structures:
         one, other = ((ends[0] + ends[1]) / 2 + (0, 0, rise) for ends in ((d, a), (b, c)))
         for points in ((b, c, other), (d, a, one), (one, other, b, a), (other, one, d, c)):
             outward = (points[1] - points[0])[1::-1] * (1, -1)
-            face = FlatFace(np.array(points), (float(outward[0]), float(outward[1])), wall, line, anchor)
+            way = float(outward[0]), float(outward[1])
+            face = FlatFace(
+                np.array(points), way, wall, line, anchor, is_weathered=theme.is_painted and bool(self._eye)
+            )
             if len(points) == 4:
                 tiles = self._sized(finish._replace(texture="tiles"), face.corners, 1.3 * rise)
                 face = face._replace(outward=(0, 0), colour=roof, finish=tiles, slope=face.outward)

@@ -24,7 +24,7 @@ from deadground.render.perspective.ground import Ground
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.layers import shows_paint
 from deadground.render.views.base import PerspectiveScene, StandingView
-from deadground.render.views.eye import EyeView
+from deadground.render.views.eye.view import EyeView
 from deadground.render.views.side.view import SideView
 from deadground.render.views.table import TableModel, TableView
 from deadground.rules.cache import ResultCache

@@ -143,6 +143,9 @@ def _fit_cut(layout: SideLayout, cut: Cut) -> None:
         elif _would_stop(cut) and cut.middle < stop and not any(map(cut.holds, layout.ends)):
             ceiling = np.interp((cut.left, cut.right), layout.xs, _ceiling(layout)).max()
             cut.height = min(cut.height, max(ground - float(ceiling), _CLEARANCE))
+        elif cut.is_passed and cut.middle < stop and not any(map(cut.holds, layout.ends)):
+            line = layout.line_at(np.array([cut.left, cut.right])).max()
+            cut.height = min(cut.height, max(ground - float(line) - _CLEARANCE, _CLEARANCE))
         if is_first:
             layout.broaden(cut)
 

@@ -1,9 +1,11 @@
-"""Cover that hides part of a target from beside the line, which a section along it would miss."""
+"""Cover that a section misses, since it blocks nothing or stands beside the line."""
 
+import math
 from dataclasses import replace
 
 import shapely
 
+from deadground.model.geometry import towards
 from deadground.model.terrain.pieces import Piece
 from deadground.render.perspective.cutouts import STONES, STONY
 from deadground.render.perspective.ground import holds
@@ -17,6 +19,18 @@ _OWN = 0.15
 
 
 def with_cover(context: RulesContext, section: Section) -> Section:
+    section = _with_nearest(context, section)
+    length = section.ground[-1].end
+    line = shapely.LineString([section.origin, towards(section.origin, section.bearing, length)])
+    for piece in context.board.terrain:
+        if piece.is_line and piece.type.height and not piece.type.has_height:
+            for place in shapely.get_coordinates(line & piece.shape):
+                at = min(math.dist(section.origin, place), length)
+                section = _with(section, piece, at, at, height_of(piece, context.parameters))
+    return section
+
+
+def _with_nearest(context: RulesContext, section: Section) -> Section:
     """With the stones round the target or the nearest wall before it, if nothing on the line covers it."""
     length = section.ground[-1].end
     target = section.target

@@ -92,7 +92,9 @@ def _paint_built(painter: QPainter, theme: Theme, layout: SideLayout, cut: Cut) 
     storey = max(box.height() * _STOREY / max(cut.metres, 1e-3), 1)
     if its_type.pattern in ("roofs", "houses"):
         is_flat = theme.has_flat_roofs or any(cut.holds(one) and one not in inside for one in layout.ends)
-        _paint_houses(painter, theme, cut, box, None if is_flat else colour, rooms)
+        _paint_houses(
+            painter, theme, cut, box, None if is_flat else colour, rooms, [one.height for one in inside]
+        )
     else:
         texture = TEXTURES.get(its_type.pattern, "stones")
         if its_type.sight == "in-out" and cut is not layout.blocker:
@@ -125,12 +127,13 @@ def _paint_houses(
     box: QRectF,
     roof: QColor | None,
     rooms: list[tuple[QRectF, float]],
+    men: list[float],
 ) -> None:
-    """One house, or a row where a settlement is cut."""
+    """One house, or a row where a settlement is cut. `men` are the heights of those who are in it."""
     count = max(1, round(box.width() / max(1.3 * box.height(), 20))) if cut.piece.type.settlement else 1
     rise = min(_ROOF * box.height(), _MOST_ROOF, *(0.6 * man for _, man in rooms)) * bool(roof)
     walls = box.adjusted(0, rise, 0, -_SUNK)
-    storey = max(walls.height() / max(round(cut.metres / _STOREY), 1), 1)
+    storey = max(walls.height() / max(round(cut.metres / _STOREY), 1), 1, *men)
     for room, man in rooms:
         # Its floor is one of the house's own.
         below = walls.bottom() - room.bottom()

@@ -49,7 +49,7 @@ _MOST_SPILL = 0.1
 _STEP_ROUNDING = 14
 _ROUNDING = 5
 # By pattern, the least width that a piece is drawn, in its own heights. True widths would be slivers.
-_BREADTHS = {"wall": 0.3, "ruined-wall": 0.2, "fence": 0.5, "roofs": 0.9, "hedge": 0.95, "bocage": 0.9}
+_BREADTHS = {"wall": 0.3, "ruined-wall": 0.2, "fence": 1.43, "roofs": 0.9, "hedge": 0.95, "bocage": 0.9}
 _USUAL_BREADTH = 1.25
 # In painter units, and as a share of the line's length.
 _NARROWEST = 8
@@ -65,6 +65,8 @@ class Cut:
     right: float
     height: float
     metres: float
+    # Whether the rules' own line passes over it.
+    is_passed: bool = True
 
     @property
     def middle(self) -> float:
@@ -339,6 +341,8 @@ class SideLayout:
                 cut = latest[part.piece.id] = Cut(part.piece, left, left, self.upright(metres), metres)
                 cuts.append(cut)
             cut.right = max(cut.right, self.x_of(part.end))
+            passing = np.interp((part.start, part.end), (0, self.length), (self._meets(0), self._meets(1)))
+            cut.is_passed &= bool((passing > (part.top, part.end_top)).all())
         for cut in cuts:
             first, last = self.ends
             if not cut.piece.type.is_line and cut.left <= self.left + 1e-6:

@@ -151,7 +151,8 @@ class SideView(StandingView):
         distance = self.along(model.unit.at)[0]
         for cut in self.layout.cuts:
             if cut.is_solid and not holds(cut.piece, model.unit) and self._box_of(cut).intersects(model.box):
-                is_beyond = distance > self.along(cut.piece.shape.centroid.coords[0])[0]
+                middle = cut.piece.shape.centroid
+                is_beyond = distance > self.along((middle.x, middle.y))[0]
                 model = model._replace(height=_CROWDED * model.height)
                 x = model.foot.x() + (
                     cut.right - model.box.left() if is_beyond else cut.left - model.box.right()
