@@ -13,6 +13,7 @@ from deadground.render.theme import load_theme
 from deadground.render.views.base import PerspectiveScene
 from deadground.render.views.eye.view import EyeView
 from deadground.render.views.side.view import SideView
+from deadground.render.views.table import TableModel, TableView
 from deadground.rules.context import RulesContext
 from deadground.rules.visibility import section
 from tests.boards import box, make_board
@@ -110,3 +111,14 @@ def test_to_the_eye_one_who_is_upstairs_has_boards_under_his_feet(terrain, up):
     man = view.models["b"]
     under = picture(FRAME, view.paint_scene)[int(man.foot.y() + 0.04 * man.height), int(man.foot.x())]
     assert under.tolist() == pytest.approx(rgb(scene.theme.colour("boards.fill")), abs=12)
+
+
+def test_on_the_table_a_house_is_opened_down_to_the_floor_that_a_model_stands_on():
+    house = {"kind": "building", "storeys": 3, "points": box(20, 10, 40, 30)}
+    man = {"id": "a", "at": [26, 20], "radius": 0.7, "storey": 1}
+    board = make_board(size=[60, 40], metres_per_inch=1.5, terrain=[house], units=[man])
+    scene = PerspectiveScene(RulesContext(board), load_theme("colour"))
+    table = TableModel(scene, board.bounds, FRAME.width)
+    view = TableView(table, FRAME, 0, 36, fits_height=True)
+    x, y = view.camera.project(table.feet[0] + (6, 0, 0)).astype(int)
+    assert picture(FRAME, view.paint_scene)[y, x].tolist() == rgb(scene.theme.colour("boards.fill"))

@@ -28,7 +28,7 @@ def paint_house(surface: Surface) -> None:
     surface.back(surface.colour, [surface.whole])
     storeys = min(max(int(eaves + 0.2), 1), _MOST_STOREYS)
     storey = min(eaves / storeys, 1) if storeys < _MOST_STOREYS else eaves / storeys
-    if surface.storey >= _FINE:
+    if surface.storey >= _FINE and not finish.is_inside:
         _paint_trim(surface, eaves, [storey * floor for floor in range(1, storeys)])
     _paint_openings(surface, storeys, storey)
     surface.outline([surface.whole])
@@ -84,7 +84,7 @@ def _paint_openings(surface: Surface, storeys: int, storey: float) -> None:
     for column in range(count):
         left = finish.start + (column + 0.5) * finish.length / count - width / 2
         for floor in range(storeys):
-            is_door = not floor and count > 1 and column == finish.seed % count
+            is_door = not (floor or finish.is_inside) and count > 1 and column == finish.seed % count
             foot = 0 if is_door else (floor + _SILL) * storey
             patch = left, foot, width, height + is_door * 0.9 * _SILL * storey
             if not surface.is_spared((left - width / 2, foot, 2 * width, patch[3])):
@@ -107,7 +107,7 @@ def _paint_openings(surface: Surface, storeys: int, storey: float) -> None:
         surface.toned(-0.3), [(x - 2 * bar, y - 2 * bar, w + 4 * bar, 2 * bar) for x, y, w, _ in windows]
     )
     shutters = [(x + side, y, 0.4 * w, h) for x, y, w, h in windows for side in (-0.4 * w - bar, w + bar)] * (
-        not theme.has_flat_roofs
+        not (theme.has_flat_roofs or finish.is_inside)
     )
     surface.fill(wood, shutters + doors)
     panels = [

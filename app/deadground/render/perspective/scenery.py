@@ -39,6 +39,8 @@ _MOST_WHILE_MOVING = 1500
 _LARGEST_SPRITE = 200
 _FAR = 1e5
 _APART = 1e-3
+# About how far a plant reaches to either side, in its own heights.
+_BREADTH = 0.55
 
 # How far off something is in plan, and what paints it.
 Sorted = tuple[float, Callable[[], None]]
@@ -61,6 +63,7 @@ class Scenery:
         camera: Camera,
         draped: DrapedGround | None = None,
         eye: Eye | None = None,
+        opened: Mapping[str, float] | None = None,
     ) -> None:
         self.ground = ground
         self.window = window
@@ -68,7 +71,7 @@ class Scenery:
         self._is_grained = theme.is_painted and not camera.tilt
         self._land = draped or _flat_land(ground, theme, overlay, hidden, window, camera)
         standing = (piece for piece in pieces if layer_name(piece.kind) not in hidden)
-        built = Structures(ground, theme, standing, window, camera.stretch, eye)
+        built = Structures(ground, theme, standing, window, camera.stretch, eye, opened or {})
         self._faces = built.faces
         self._planted = built.planted
         self._corners = np.concatenate([np.zeros((0, 3)), *(face.corners for face in built.faces)])
@@ -109,6 +112,9 @@ class Scenery:
             thing, block = self._blocks.query(shapely.linestrings(np.stack([places, end], 1)), "intersects")
             is_outside = ~shapely.intersects(self._blocks.geometries[block], shapely.points(places[thing]))
             limit.at(distances, thing[is_outside], anchors[block[is_outside]] + gap)
+        # One that is in a block, or on it, comes just after it.
+        thing, block = self._blocks.query(shapely.points(places), "intersects")
+        np.minimum.at(distances, thing, anchors[block] - _APART)
         return distances
 
     def paint(
@@ -121,10 +127,12 @@ class Scenery:
         *,
         quick: bool = False,
         spared: Mapping[Point, Sequence[QRectF]] | None = None,
+        glades: Sequence[tuple[float, QRectF]] = (),
     ) -> None:
         """The ground, and then all else from back to front, cut off where the ground hides it.
 
         `spared` gives, by a block's anchor, the parts of the picture where it is to have no windows.
+        `glades` are distances, and the parts of the picture that no plant nearer than that may cover.
         """
         with saved_state(painter):
             paint_land = partial(self._land.paint, camera=camera, horizon=horizon, quick=quick)
@@ -136,7 +144,7 @@ class Scenery:
             pixels = pixels_of(painter, viewport)
             things = [
                 *self._sorted_faces(painter, camera, horizon, quick, spared or {}),
-                *self._sorted_cutouts(painter, pixels, viewport.rect, camera, horizon, quick),
+                *self._sorted_cutouts(painter, pixels, viewport.rect, glades, camera, horizon, quick),
                 *(self._draped.plants(painter, camera, horizon, quick=quick) if self._draped else ()),
             ]
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
@@ -192,6 +200,7 @@ class Scenery:
         painter: QPainter,
         pixels: Pixels | None,
         frame: QRectF,
+        glades: Sequence[tuple[float, QRectF]],
         camera: Camera,
         horizon: Horizon,
         quick: bool,
@@ -207,7 +216,12 @@ class Scenery:
         is_framed = (at + sizes[:, None] * (1, 0.1) > 0) & (
             at - sizes[:, None] * 1.1 < frame.size().toTuple()
         )
-        shown = indices_of((cut[:, 2] < feet[:, 2] + heights) & is_framed.all(axis=1))
+        is_shown = (cut[:, 2] < feet[:, 2] + heights) & is_framed.all(axis=1)
+        for distance, glade in glades:
+            is_across = np.abs(at[:, 0] - glade.center().x()) < glade.width() / 2 + _BREADTH * sizes
+            is_level = (at[:, 1] - sizes < glade.bottom()) & (at[:, 1] > glade.top())
+            is_shown &= ~(is_across & is_level & (camera.distance(feet) < distance))
+        shown = indices_of(is_shown)
         shown = shown[:: len(shown) // _MOST_WHILE_MOVING + 1] if quick else shown
         columns = (
             camera.distance(feet),

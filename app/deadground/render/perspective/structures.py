@@ -1,7 +1,7 @@
 """Builds what stands on the ground from faces and cut-outs, in parts small enough to sort by distance."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,8 @@ _PLASTERS = ("#f2e8d2", "#ead9b8", "#ece6da", "#e6d2bc")
 _STOREYS = (2.4, 4.6)
 # As a share of a tree's height.
 _UNDERGROWTH = 0.26
+# As a share of a house's height, how far its ground floor is raised.
+_STEP = 0.03
 # As shares of a wall's height.
 _THICKNESS = {"hedge": 0.9, "bocage": 0.8, "wall": 0.4}
 _USUAL_THICKNESS = 0.06
@@ -77,6 +79,8 @@ class FlatFace(NamedTuple):
 
 
 class Structures:
+    """A house in `opened` is cut away down to that height, to show the floor that a model stands on."""
+
     def __init__(
         self,
         ground: Ground,
@@ -85,11 +89,13 @@ class Structures:
         window: BaseGeometry,
         stretch: float,
         eye: Eye | None,
+        opened: Mapping[str, float],
     ) -> None:
         self._ground = ground
         self._theme = theme
         self._stretch = stretch
         self._eye = eye
+        self._opened = opened
         self._storey = float(np.clip(ground.context.parameters.contours("ground.storey"), *_STOREYS))
         self._length = math.dist(window.bounds[:2], window.bounds[2:]) * _LENGTH
         self.faces: list[FlatFace] = []
@@ -146,7 +152,9 @@ class Structures:
             self._plant(piece, shape, height)
         elif not its_type.any_height:
             for polygon in polygons_of(shape):
-                if its_type.pattern == "roofs":
+                if piece.id in self._opened:
+                    self._open_house(polygon, height, self._opened[piece.id], line, seed_of(piece))
+                elif its_type.pattern == "roofs":
                     self._house(piece, polygon, height, fill, line, seed_of(piece))
                 else:
                     low = 0.95 * height if its_type.role == "floor" else 0
@@ -275,6 +283,27 @@ class Structures:
                 tiles = self._sized(finish._replace(texture="tiles"), face.corners, 1.3 * rise)
                 face = face._replace(outward=(0, 0), colour=roof, finish=tiles, slope=face.outward)
             self.faces.append(face._replace(colour=lit(face.colour, outward[None])[0]))
+
+    def _open_house(
+        self, polygon: shapely.Polygon, height: float, floor: float, line: QColor, seed: int
+    ) -> None:
+        """Above the floor its walls show only from inside, so the far ones stand and the near ones do not."""
+        theme = self._theme
+        wall = wall_colour(theme, seed)
+        finish = Finish("windows", theme, 0, 0, seed=seed)
+        boards = theme.dimmed(theme.by_day.colour("boards.fill"))
+        floor = max(floor, _STEP * height)
+        anchor, base = self._block(
+            polygon, 0, floor, wall, boards, line, finish=finish if floor > 1 else None
+        )
+        edges = edges_round(polygon)[:, ::-1]
+        inward = (edges[:, 1] - edges[:, 0])[:, ::-1] * (1, -1)
+        low, high = (np.full((len(edges), 2), base + up) for up in (floor, height))
+        for corners, (x, y), colour in zip(
+            self._upright(edges, low, high), inward.tolist(), lit(wall, inward), strict=True
+        ):
+            own = self._sized(finish._replace(is_inside=True), corners, height - floor)
+            self.faces.append(FlatFace(corners, (x, y), colour, line, anchor, finish=own))
 
     def _scattered(self, piece: Piece, shape: BaseGeometry, height: float) -> tuple[Floats, Floats]:
         return scattered(

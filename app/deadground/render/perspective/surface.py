@@ -36,6 +36,8 @@ class Finish(NamedTuple):
     open_ends: tuple[bool, bool] = (True, True)
     # Whether even a ruin must stop at its height.
     is_level: bool = False
+    # The inside of a house's wall has windows alone.
+    is_inside: bool = False
 
 
 class Surface(NamedTuple):

@@ -1,5 +1,6 @@
 """The table in perspective."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -94,6 +95,22 @@ class TableModel:
         self._scenery = self._scenery or self._built(ratio)
         return self._scenery
 
+    def _opened(self) -> dict[str, float]:
+        """For each house with a model in it, the height of the highest floor that one stands on."""
+        context = self.subject.context
+        houses = [piece for piece in context.board.terrain if piece.type.is_house]
+        ups = self.feet[:, 2] - self.ground.height_at(self.feet[:, :2])
+        tree = shapely.STRtree([house.shape for house in houses])
+        floors: dict[str, float] = {}
+        for unit, house in tree.query(shapely.points(self.feet[:, :2]), "intersects").T.tolist():
+            floors[houses[house].id] = max(floors.get(houses[house].id, 0), ups[unit])
+        # One who is on the roof needs it.
+        return {
+            house.id: floors[house.id]
+            for house in houses
+            if floors.get(house.id, math.inf) < 0.99 * height_of(house, context.parameters)
+        }
+
     def _built(self, ratio: float) -> Scenery:
         subject = self.subject
         board = subject.context.board
@@ -114,7 +131,15 @@ class TableModel:
             pieces = [piece for piece in pieces if not draped.has_all_of(piece.type)]
         camera, _ = Camera.over(self.window, 0, 40, self.stretch).fitting(self.extent, self._width, None, 0)
         return Scenery(
-            self.ground, subject.theme, subject.overlay, subject.hidden, self._area, pieces, camera, draped
+            self.ground,
+            subject.theme,
+            subject.overlay,
+            subject.hidden,
+            self._area,
+            pieces,
+            camera,
+            draped,
+            opened=self._opened(),
         )
 
 

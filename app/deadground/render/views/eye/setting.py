@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 import shapely
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from shapely.geometry.base import BaseGeometry
 
@@ -40,7 +40,10 @@ _FOREGROUND = 25
 
 
 class Setting:
-    """`seen` are the models that show, and `crest` the outline of one that the target has only by rule."""
+    """`seen` are the models that show, and `showing` is what does of the target.
+
+    `crest` is the outline of one that the target has only by rule.
+    """
 
     def __init__(
         self,
@@ -50,6 +53,7 @@ class Setting:
         camera: Camera,
         window: BaseGeometry,
         seen: Sequence[Billboard],
+        showing: QRectF | None,
         crest: Floats | None,
     ) -> None:
         self._subject = subject
@@ -58,6 +62,7 @@ class Setting:
         self._camera = camera
         self._window = window
         self._seen = seen
+        self._showing = showing
         self._crest = crest
 
     @cached_property
@@ -92,7 +97,11 @@ class Setting:
             level = round(float(ground.height_at(np.array([target.at]))[0]) / ground.contour)
             turf = theme.level_colour(level, max(ground.levels))
             among.append((reach, partial(paint_crest, painter, viewport, theme, self._crest, turf)))
-        self._scenery.paint(painter, viewport, camera, horizon, among, quick=quick, spared=footings.rooms)
+        # Plants are broader than the rules take them, and the target would seem to hang in their leaves.
+        glades = [(reach, self._showing)] if self._showing else []
+        self._scenery.paint(
+            painter, viewport, camera, horizon, among, quick=quick, spared=footings.rooms, glades=glades
+        )
 
     def paint_before(self, painter: QPainter, model: Billboard) -> None:
         """What is before a model but hides nothing by the rules: a fence, or the growth that it is in."""

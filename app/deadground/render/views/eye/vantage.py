@@ -21,6 +21,9 @@ from deadground.rules.visibility import hidden_below, section
 _RAISES = (0, 0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 3, 5)
 # A blocker is tried at these many times its height.
 _HEIGHTENINGS = (1, 1.2, 1.5, 2, 3)
+# In a target's heights, the ground that shows before it, unless a hedge is past that share of the line.
+_GROUND_SHOWN = 0.5
+_NEAR_TARGET = 0.9
 
 
 def vantage(
@@ -31,8 +34,10 @@ def vantage(
     def shows(context: RulesContext, eye: Unit, depth: float) -> bool:
         return bool(hidden_below(context, eye, np.array([target.at]))[0] <= target_floor + depth)
 
-    if verdict.line or (verdict.seen and shows(context, observer, target.stature)):
+    if verdict.line:
         return context, observer
+    if verdict.seen and shows(context, observer, target.stature):
+        return context, _over_hedges(context, observer, target) if verdict.cover == "open" else observer
     if not verdict.seen and shows(context, observer, target.stature):
         return _heightened(context, observer, target, verdict, target_floor), observer
     cut = section(context, observer, target, draft=True)
@@ -55,6 +60,24 @@ def vantage(
     is_covered = verdict.cover in ("hull-down", "cover")
     depth = target.stature + cut.contour if is_covered else 0.1 * target.stature
     return context, next((eye for eye in eyes if shows(context, eye, depth)), eyes[0])
+
+
+def _over_hedges(context: RulesContext, observer: Unit, target: Unit) -> Unit:
+    """High enough to show some ground before a target in the open, which would seem to perch on a hedge."""
+    cut = section(context, observer, target, draft=True)
+    length = cut.ground[-1].end
+    aim = cut.floors[1] - _GROUND_SHOWN * target.stature
+    between = (
+        part for part in cut.standing if part.piece.type.is_barrier and part.end < _NEAR_TARGET * length
+    )
+    # Each is on the line from the eye to the aim, when the eye is this high.
+    eyes = (aim + (part.top - aim) * length / (length - part.end) for part in between)
+    up = max(eyes, default=-math.inf) - cut.floors[0] - observer.stature
+    return (
+        observer.replace(elevation=observer.elevation + up)
+        if 0 < up < _RAISES[-1] * cut.contour
+        else observer
+    )
 
 
 def _houses(piece: Piece, unit: Unit) -> bool:

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.arrays import Floats
@@ -75,10 +75,11 @@ class EyeView(StandingView):
         units += [target] if target else []
         self._skylines: dict[str, QPainterPath] = {}
         self._crest: Floats | None = None
+        self._showing: QRectF | None = None
         self.models = self._judged(sorted(units, key=lambda unit: -math.dist(unit.at, observer.at)))
         seen = [model for model in self.models.values() if not model.is_faded]
         self._setting = Setting(
-            subject, viewport, self._sighting, self.camera, self._window, seen, self._crest
+            subject, viewport, self._sighting, self.camera, self._window, seen, self._showing, self._crest
         )
 
     def model_of(self, unit: Unit) -> Billboard:
@@ -167,6 +168,10 @@ class EyeView(StandingView):
                 if is_target or not self._target
                 else None
             )
+        if is_target:
+            self._showing = model.box
+            # Whatever hides the rest of it may reach a little higher.
+            self._showing.setBottom(top + 0.7 * (min(skyline[_MIDDLE, 1], model.foot.y()) - top))
         box = model.box.adjusted(-2, -2, 2, 2 + 0.1 * model.height)
         edge = [(x, min(max(y, box.top()), box.bottom())) for x, y in skyline.tolist()]
         self._skylines[unit.id] = polyline([(edge[0][0], box.top()), *edge, (edge[-1][0], box.top())], True)

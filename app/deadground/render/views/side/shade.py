@@ -63,6 +63,9 @@ class Shade:
 
     def paint(self, painter: QPainter, theme: Theme) -> None:
         painter.fillPath(shape_path(self.area), shade_colour(theme))
+        if theme.darkness:
+            # It is hardly darker than the night sky.
+            painter.strokePath(shape_path(self.area), pen(with_alpha(theme.colour("map.ink"), 0.35), 0.6))
 
     def paint_ray(self, painter: QPainter, theme: Theme) -> None:
         """The one that grazes the target's cover."""
