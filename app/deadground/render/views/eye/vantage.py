@@ -59,7 +59,8 @@ def vantage(
     # One in cover may be drawn up at the top of what hides it.
     is_covered = verdict.cover in ("hull-down", "cover")
     depth = target.stature + cut.contour if is_covered else 0.1 * target.stature
-    return context, next((eye for eye in eyes if shows(context, eye, depth)), eyes[0])
+    lowest = next((eye for eye in eyes if shows(context, eye, depth)), eyes[0])
+    return context, _over_hedges(context, lowest, target) if verdict.cover == "open" else lowest
 
 
 def _over_hedges(context: RulesContext, observer: Unit, target: Unit) -> Unit:

@@ -142,8 +142,11 @@ class Shade:
             top = y + min([slope, *(slope_over(model, x, y) for model in hidden)]) * (xs[within] - x)
             ground = layout.ground[within]
             if not hidden and ((top < ground - 1).mean() < 0.5 or right - left < 5 * _RIBBON):
-                is_cast = any(_casts(cut, x) for cut in layout.cuts)
-                top = ground - (layout.upright(layout.section.target.stature) if is_cast else _RIBBON)
+                top = ground - _RIBBON
+                if any(_casts(cut, x) for cut in layout.cuts):
+                    # It falls from what casts it to about the height of what would be hidden.
+                    low = ground[-1] - 0.6 * layout.upright(layout.section.target.stature)
+                    top = np.minimum(top, np.linspace(min(y, low), low, len(top)))
             yield self._under(within, top)
 
     def _behind_cover(self) -> Iterator[shapely.Polygon]:
