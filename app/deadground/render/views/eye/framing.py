@@ -11,6 +11,7 @@ from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to, towards
 from deadground.render.perspective.camera import Camera
 from deadground.render.primitives.viewport import Viewport
+from deadground.render.views.base import is_screened
 from deadground.render.views.eye.sighting import FAR, UNDER, Sighting
 from deadground.render.views.table import stretch_of
 from deadground.rules.terrain_index import height_of
@@ -25,8 +26,8 @@ _TARGET = 0.34
 _LEAST_TARGET = 0.2
 _SUBJECT = 0.74
 _MIDDLE_HEIGHT = 0.54
-# One who is indoors is made as small as this, to show his building.
-_LEAST_INDOORS = 0.13
+# One in a building or a wood is made as small as this, to show it.
+_LEAST_INSIDE = 0.13
 # A hill is known only by its skyline, so more of it is shown.
 _LEAST_BEHIND_HILL = 0.05
 # The share of the picture's height that a target takes at a zoom of 1. Saved figures rely on it.
@@ -80,14 +81,14 @@ def _framing(
     highest = min(highest, top)
     lowest = bottom
     least_seen = _LEAST_TARGET
-    for piece in sighting.cover_of(target) if verdict.seen else ():
+    for piece in () if is_screened(verdict) else sighting.cover_of(target):
         if not piece.type.has_height:
             continue
         ground = float(sighting.ground.height_at(np.array([(x, y)]))[0])
         roof = ground + height_of(piece, sighting.plain.parameters) * (_ROOFED if piece.type.is_house else 1)
         foot, head = camera.project(np.array([(x, y, ground), (x, y, roof)]))[:, 1].tolist()
         highest, lowest = min(highest, head), max(lowest, foot)
-        least_seen = _LEAST_INDOORS if piece.type.is_building else least_seen
+        least_seen = least_seen if piece.is_line else _LEAST_INSIDE
     if verdict.blocked_at:
         near = np.array([towards(camera.at, camera.bearing, verdict.blocked_at)])
         lowest = max(bottom, float(camera.project(sighting.ground.on(near))[0, 1]))
@@ -98,7 +99,7 @@ def _framing(
         smallest = _LEAST_BEHIND_HILL if blocker.is_contour else _LEAST_TARGET
         focal = min(focal, max(viewport.width / across, smallest * height / size))
     whole = _SUBJECT * height / (lowest - highest)
-    focal = min(focal, max(whole, least_seen * height / size) if verdict.seen else whole)
+    focal = min(focal, whole if is_screened(verdict) else max(whole, least_seen * height / size))
     focal = min(max(focal, least), most)
     # The target stays in the picture, however much else is left out.
     slack = max(_SUBJECT * height / focal - size, 0) / 2

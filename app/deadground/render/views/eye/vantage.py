@@ -50,6 +50,13 @@ def vantage(
         if part.start < reach and part.piece.id != verdict.blocker and not _houses(part.piece, observer)
         if part.top > eye + (target_floor + target.stature - eye) * part.start / length
     }
+    if verdict.seen and verdict.cover == "open":
+        # No eye could be raised enough to see over these, which the rules say hide nothing.
+        passed |= {
+            part.piece.id
+            for part in cut.standing
+            if part.piece.type.is_barrier and part.end >= _NEAR_TARGET * length
+        }
     if passed:
         context = context.on(context.board.without(passed))
     crest = cut.eye - cut.floors[0] if cut.eye > cut.floors[0] + observer.stature else 0

@@ -186,7 +186,7 @@ class SideLayout:
             is_under = (self.ground < self.line_at(self.xs)) & (self.xs > self.line.x1())
             x = float(self.xs[is_under.argmax()]) if is_under.any() else x
         elif (blocker := self.blocker) and blocker.left > self.line.x1() and is_screened(verdict):
-            x = blocker.left + blocker.is_rounded * _NARROWEST
+            x = blocker.left + blocker.is_rounded * min(0.2 * (blocker.right - blocker.left), 3 * _NARROWEST)
         return QPointF(x, float(self.line_at(x)))
 
     @property
