@@ -13,7 +13,7 @@ _MOST_ENTRIES = 250_000
 
 # Once it has freed a block this large, glibc keeps freed memory for reuse. Otherwise each batch's arrays are
 # mapped afresh, which takes a fifth of a heat map's time.
-np.empty(4 << 20, np.uint8)
+np.empty(12 << 20, np.uint8)
 
 
 class _TooLarge(Exception):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.arrays import Bools, Floats, Ints, Values, every, expand, pick, rows_of, some
+from deadground.arrays import Bools, Floats, Ints, Values, every, expand, indices_of, pick, rows_of, some
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
 from deadground.model.terrain.types import Effect
@@ -28,6 +28,10 @@ class Barriers(NamedTuple):
         return rows_of(self, chosen)
 
 
+def can_be_lined(height: Floats, parameters: RuleParameters) -> Bools:
+    return height <= parameters.contours("relief.hedge_height.most") + TOLERANCE
+
+
 @cached_fact
 def barriers_on(lines: Sightlines, effects: Effect = Effect.BARRIER) -> Barriers:
     """The crossings of lines of terrain that have any of these effects."""
@@ -43,7 +47,7 @@ def barriers_on(lines: Sightlines, effects: Effect = Effect.BARRIER) -> Barriers
     height = lines.spans.table.height[piece]
     # On a contour's edge it stands on the higher side.
     top = height + (ground[span] if lines.spans.slopes else np.maximum(ground[span - 1], ground[span]))
-    is_low = height <= lines.parameters.contours("relief.hedge_height.most") + TOLERANCE
+    is_low = can_be_lined(height, lines.parameters)
     barriers = Barriers(piece, ray, span, profile.last[ray] + 1, at, height, top, is_low)
     # A bare point on a hedge is on neither side of it.
     if not (some(at == 0) or some(at >= profile.rays.reach[ray])):
@@ -66,7 +70,13 @@ def _within_until(end: End, barriers: Barriers, reach: Values | float) -> Ints:
     """As `near_until`, for a distance along the line."""
     if end.is_near:
         return np.where(barriers.at <= reach, barriers.stop, barriers.span)
-    return np.maximum(end.profile.first_beyond(barriers.ray, barriers.at + reach), barriers.span)
+    # Searching is slow, and the far unit is seldom that near in the span behind a barrier.
+    limit = barriers.at + reach
+    near = indices_of(end.profile.probe[barriers.span] <= limit)
+    until = barriers.span.copy()
+    if len(near):
+        until[near] = end.profile.first_beyond(barriers.ray[near], limit[near])
+    return until
 
 
 def lining_gap(unit: Unit, parameters: RuleParameters) -> float:

@@ -38,9 +38,10 @@ class Relief(Part):
         return []
 
     def solid_pieces(self) -> Bools | None:
-        """By piece, areas that block any line under their tops, unless they adjoin those that a unit is in.
+        """By piece, what blocks a line under its top, unless a unit is in it, near it or linked to it.
 
-        It lets lines be dropped uncast, so it may leave out any. With None, not even the ground is trusted.
+        Close terrain that adjoins a unit's own does not. Lines are dropped uncast by this, so it may leave
+        out any piece. With None, not even the ground is sure to block.
         """
         return None
 

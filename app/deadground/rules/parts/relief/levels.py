@@ -8,7 +8,7 @@ from deadground.arrays import Bools, Ints, Values, pick, some
 from deadground.model.forces.units import Unit
 from deadground.model.terrain.types import Effect
 from deadground.rules.facts import obstacles
-from deadground.rules.facts.barriers import barriers_on, lining_gap
+from deadground.rules.facts.barriers import barriers_on, can_be_lined, lining_gap
 from deadground.rules.facts.blockers import Hits, hits_on
 from deadground.rules.facts.crests import (
     counted_height,
@@ -98,12 +98,15 @@ class LevelsRelief(Relief):
         ]
 
     def solid_pieces(self) -> Bools | None:
-        solid = self._plainly(Effect.BUILDING | Effect.CLOSE)
-        if solid is None or self.parameters.word("relief.chart") == "printed":
-            return None
-        return solid & ~is_low(self.terrain_index.table.height, self.parameters)
+        solid = self._plainly(Effect.BUILDING | Effect.IN_OUT | Effect.BARRIER | Effect.CLOSE)
+        table = self.terrain_index.table
+        is_hedge = table.having(Effect.BARRIER) & can_be_lined(table.height, self.parameters)
+        return None if solid is None else solid & ~is_hedge & ~is_low(table.height, self.parameters)
 
     def headroom(self, unit: Unit) -> Headroom:
+        if self.parameters.word("relief.chart") == "printed":
+            # Its line is not straight.
+            return Headroom(np.inf)
         to_crest = max(crest_margins(unit, self.board, self.parameters))
         within = float(along_line(to_crest, np.asarray(0), self.parameters))
         return Headroom(super().headroom(unit).above, within, excuses_ground=True)

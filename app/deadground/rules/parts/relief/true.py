@@ -38,8 +38,11 @@ class TrueRelief(Relief):
         return [obstacles.ground(lines), obstacles.buildings(lines), thin, *in_out_terrain(lines), *soft]
 
     def solid_pieces(self) -> Bools | None:
-        is_solid_only = self.parameters.flag("relief.solid_only")
-        return self._plainly(Effect.BUILDING if is_solid_only else Effect.BUILDING | Effect.CLOSE)
+        hard = Effect.BUILDING | Effect.IN_OUT | Effect.BARRIER
+        if not self.parameters.flag("relief.solid_only"):
+            return self._plainly(hard | Effect.CLOSE)
+        solid = self._plainly(hard)
+        return None if solid is None else solid & ~self.terrain_index.table.is_soft
 
     def headroom(self, unit: Unit) -> Headroom:
         return Headroom(super().headroom(unit).above + unit.stature)

@@ -35,6 +35,8 @@ class Solids:
         self.cell = max(math.sqrt(width * height / _CELLS), max(width, height) / 4000)
         self._shape = rows, self.across = int(height / self.cell) + 1, int(width / self.cell) + 1
         index = context.terrain_index
+        # The links of in-out terrain join pieces that do not touch, which clumps cannot tell.
+        is_solid = is_solid & index.table.having(_STANDING) & ~index.table.having(Effect.IN_OUT)
         centres = list(in_batches(rows, lambda some: self._at_centres(context, is_solid, some), 64))
         ground, top, is_standing = (np.concatenate(each) for each in zip(*centres, strict=True))
         self._ceilings = {0: ground.copy()}

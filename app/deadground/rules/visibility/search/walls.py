@@ -12,7 +12,6 @@ from deadground.model.forces.units import Unit
 from deadground.model.geometry import prepared
 from deadground.model.terrain.types import Effect
 from deadground.rules.context import RulesContext
-from deadground.rules.parts.relief.true import TrueRelief
 
 
 def sure_walls(context: RulesContext, units: Sequence[Unit], ground: BaseGeometry) -> BaseGeometry:
@@ -22,7 +21,7 @@ def sure_walls(context: RulesContext, units: Sequence[Unit], ground: BaseGeometr
     """
     index = context.terrain_index
     table = index.table
-    if "relief" not in context.parts or context.surface or not len(table.code):
+    if context.surface or not len(table.code) or (is_solid := context.relief.solid_pieces()) is None:
         return shapely.Polygon()
     # Within this distance a unit may line a hedge or count as on a crest.
     margins = (margin.metres for unit in units for margin in context.relief.margins(unit))
@@ -38,13 +37,7 @@ def sure_walls(context: RulesContext, units: Sequence[Unit], ground: BaseGeometr
     is_ground = table.having(Effect.GROUND)
     top = np.where(is_ground, level, level.min(initial=0) + table.height)
 
-    is_firm = is_ground | table.having(Effect.BUILDING | Effect.BARRIER | Effect.IN_OUT | Effect.CLOSE)
-    is_firm &= ~np.array([terrain.is_selective for terrain in table.types])[table.code]
-    is_firm &= ~np.isin(table.link, table.link[is_near])
-    if not isinstance(context.relief, TrueRelief):
-        is_firm &= ~table.having(Effect.BARRIER) | (table.height > index.contour + TOLERANCE)
-    elif context.parameters.flag("relief.solid_only"):
-        is_firm &= ~(table.is_soft | table.having(Effect.CLOSE))
+    is_firm = (is_ground | is_solid) & ~np.isin(table.link, table.link[is_near])
 
     # A unit's own stretch of close terrain runs on through every piece that adjoins it.
     close = indices_of(table.having(Effect.CLOSE))
