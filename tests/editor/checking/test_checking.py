@@ -65,6 +65,17 @@ def test_a_click_on_a_finding_zooms_to_its_place(editor):
     assert editor.view.selection == ("a",)
 
 
+def test_the_palette_turns_to_a_page_and_lights_its_name(editor):
+    panel = start(editor)
+    editor.keys("F7")
+    assert named(editor.bench.tool_palette, "Findings").isChecked()
+    push(editor.bench.tool_palette, "Who sees whom")
+    editor.settle()
+    lit = [named(editor.bench.tool_palette, title).isChecked() for title in ("Findings", "Who sees whom")]
+    assert lit == [False, True]
+    assert panel.page.summary.text().startswith("Seen: 2 of 2 pairs")
+
+
 def test_a_warning_is_dismissed_restored_and_remembered(editor):
     panel = start(editor, "Check scenario", terrain=[area("w", "woods", 0, 0, 90, 90, height=40)], units=[])
     click_row(panel, "Findings", 0)

@@ -16,12 +16,12 @@ def _sounds(context: RulesContext, unit: Unit) -> dict[str, Unit]:
     if sound is None:
         return {}
     if sound.carry(unit):
-        return {"Heard": unit}
+        return {"": unit}
     moving = unit.replace(noise=None, movement="slow")
     firing = unit.replace(noise=None, status=(*unit.status, "fired"))
     return {
-        name: source
-        for name, source in (("Heard if moving", moving), ("Heard if firing", firing))
+        when: source
+        for when, source in ((" if moving", moving), (" if firing", firing))
         if sound.carry(source)
     }
 
@@ -33,19 +33,20 @@ def sound_shades(context: RulesContext, unit: Unit, *, draft: bool, in_detail: b
         return []
     sources = list(sounds.values())
     # A range in cells is no circle.
-    if in_detail or context.grid:
-        regions = earshots(context, sources, draft=draft)
-    else:
+    is_ring = not (in_detail or context.grid)
+    if is_ring:
         regions = [Region.of(sector(unit.at, 0, 180, context.sound.carry(sources[0])))]
+    else:
+        regions = earshots(context, sources, draft=draft)
     show = context.scale.show
     return [
         Shade(
             "faint-sound" if index else "sound",
-            f"{name}, up to {show(context.sound.carry(source))}",
+            f"Heard{when}, up to {show(context.sound.carry(source))}",
             region,
-            label=name,
+            label=f"Heard in the open{when}" if is_ring else f"Heard{when}",
         )
-        for index, ((name, source), region) in enumerate(zip(sounds.items(), regions, strict=True))
+        for index, ((when, source), region) in enumerate(zip(sounds.items(), regions, strict=True))
     ]
 
 

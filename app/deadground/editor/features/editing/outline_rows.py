@@ -36,7 +36,7 @@ def described(board: Board, row: OutlineRow) -> str:
         what = counted(len(row.things), "piece")
     elif isinstance(first, Piece):
         label = first.label
-        what = f"contour, level {first.level}" if first.is_contour else first.kind
+        what = f"hill, level {first.level}" if first.is_contour else first.kind
     elif row.is_heading:
         label = board.group(first.group or "").label
         what = f"{board.side(first.side).name}, {counted(len(row.things), 'model')}"

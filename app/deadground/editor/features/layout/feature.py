@@ -45,7 +45,9 @@ def install(bench: Workbench) -> None:
         ),
         Command("Check", "Write scenario pack…", briefing.write_pack, group=4, for_referee=True),
     )
-    bench.tool_palette.add_row(bench.commands["Generate a table"], "Whole table", ("Draw",))
+    generate = bench.commands["Generate a table"]
+    generate.setIconText("Generate")
+    bench.tool_palette.add_tile(generate, "Generate a table", "", ("Draw",))
 
 
 def _generate(bench: Workbench) -> None:

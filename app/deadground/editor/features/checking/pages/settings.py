@@ -47,8 +47,9 @@ class SettingsPage(CheckPage):
         self.add_button("Reset", self._reset, "Infantry, and the usual thresholds")
         self.stand_in = Form(self._set_stand_in)
         self.thresholds = Form(partial(self._commit, "Change threshold"))
+        self.limits = Form(partial(self._commit, "Change threshold"))
         self.add_form(self.stand_in)
-        self.body.addSpacing(16)
+        self.add_form(self.limits)
         self.add_form(self.thresholds, 300)
         self.body.addStretch()
 
@@ -61,7 +62,8 @@ class SettingsPage(CheckPage):
         )
         self.copy.setEnabled(len(self.view.selected_units) == 1)
         self.stand_in.display(_STAND_IN, [unit], board.scale)
-        self.thresholds.display((*limit_fields(board), *_THRESHOLDS), [board.checks], board.scale)
+        self.limits.display(limit_fields(board), [board.checks], board.scale)
+        self.thresholds.display(_THRESHOLDS, [board.checks], board.scale)
 
     def _copy(self) -> None:
         self._set_stand_in(self.view.selected_units[0])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QTreeView
 
 from deadground.editor.features.checking.verdict_icons import verdict_icon
@@ -134,11 +134,20 @@ class Table(QTreeView):
         self._model.rows = rows
         self._model.endResetModel()
         if rows:
-            for number in range(len(columns)):
-                widest = max(self.sizeHintForColumn(number), header.sectionSizeHint(number))
-                self.setColumnWidth(number, min(widest + 12, max(_WIDEST_COLUMN, self.width() // 2)))
+            self._fit_columns()
             self.select_row(self._place[0])
             self.verticalScrollBar().setValue(self._place[1])
+
+    def _fit_columns(self) -> None:
+        for number in range(len(self._model.columns)):
+            widest = max(self.sizeHintForColumn(number), self.header().sectionSizeHint(number))
+            self.setColumnWidth(number, min(widest + 12, max(_WIDEST_COLUMN, self.width() // 2)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        # A page is filled before it is first laid out.
+        if self.rows and event.size().width() != event.oldSize().width():
+            self._fit_columns()
 
     def _choose(self, index: ModelIndex) -> None:
         if index.isValid():
