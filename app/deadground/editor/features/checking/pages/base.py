@@ -17,7 +17,7 @@ from deadground.model.geometry import bounds_around
 from deadground.rules.visibility import Segment
 
 _FORM_WIDTH = 270
-_NARROWEST_FORM = 200
+_NARROWEST_FORM = 180
 
 
 def waiting_for(answer: Derived[Any]) -> str:
