@@ -76,6 +76,15 @@ def test_the_palette_turns_to_a_page_and_lights_its_name(editor):
     assert panel.page.summary.text().startswith("Seen: 2 of 2 pairs")
 
 
+def test_a_long_requirement_is_not_cut_short_while_there_is_room(editor):
+    units = [
+        P | {"name": "The first battalion's forward observers"},
+        Q | {"name": "The heavy guns that are dug in on the far ridge"},
+    ]
+    table = named(start(editor, "Requirements", terrain=[SCREEN], units=units, must=[HIDDEN]), "Requirements")
+    assert table.columnWidth(0) >= table.sizeHintForColumn(0) > table.width() / 2
+
+
 def test_a_warning_is_dismissed_restored_and_remembered(editor):
     panel = start(editor, "Check scenario", terrain=[area("w", "woods", 0, 0, 90, 90, height=40)], units=[])
     click_row(panel, "Findings", 0)

@@ -139,9 +139,14 @@ class Table(QTreeView):
             self.verticalScrollBar().setValue(self._place[1])
 
     def _fit_columns(self) -> None:
-        for number in range(len(self._model.columns)):
-            widest = max(self.sizeHintForColumn(number), self.header().sectionSizeHint(number))
-            self.setColumnWidth(number, min(widest + 12, max(_WIDEST_COLUMN, self.width() // 2)))
+        wanted = [
+            max(self.sizeHintForColumn(number), self.header().sectionSizeHint(number)) + 12
+            for number in range(len(self._model.columns))
+        ]
+        do_all_fit = sum(wanted) <= self.viewport().width()
+        for number, width in enumerate(wanted):
+            limit = width if do_all_fit else max(_WIDEST_COLUMN, self.width() // 2)
+            self.setColumnWidth(number, min(width, limit))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
