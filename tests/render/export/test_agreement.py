@@ -122,3 +122,12 @@ def test_on_the_table_a_house_is_opened_down_to_the_floor_that_a_model_stands_on
     view = TableView(table, FRAME, 0, 36, fits_height=True)
     x, y = view.camera.project(table.feet[0] + (6, 0, 0)).astype(int)
     assert picture(FRAME, view.paint_scene)[y, x].tolist() == rgb(scene.theme.colour("boards.fill"))
+
+
+def test_the_eye_stands_back_from_a_wall_at_its_nose_to_show_the_wall_s_top_and_foot():
+    wall = {"kind": "ruined-wall", "height": 5, "points": [[21, 4], [21, 16]]}
+    units = [{"id": "a", "at": [20, 10], "radius": 0.7}, {"id": "b", "at": [50, 10], "radius": 0.7}]
+    board = make_board(size=[60, 20], metres_per_inch=1.5, rules="true-sight", terrain=[wall], units=units)
+    view = eye(PerspectiveScene(RulesContext(board), load_theme("colour")), "a", "b")
+    top, foot = view.camera.project(np.array([(21, 10, 5.0), (21, 10, 0)]))[:, 1]
+    assert 0 < top < view.models["b"].box.top() < foot < FRAME.height

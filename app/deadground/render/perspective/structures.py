@@ -57,6 +57,8 @@ class Eye(NamedTuple):
     at: Point
     ahead: BaseGeometry
     overlooked: Collection[str]
+    # A ruin that hides the target only by rule, and the height to wall it in to.
+    walled: tuple[str, float] | None = None
 
 
 class FlatFace(NamedTuple):
@@ -117,7 +119,9 @@ class Structures:
         for piece, shape, height in raised:
             checkpoint()
             # A house that was cut to the window would have the wrong roof.
-            is_whole = eye and piece.type.is_building and eye.ahead.contains(piece.shape)
+            is_whole = (
+                eye and (piece.type.is_building or piece.type.any_height) and eye.ahead.contains(piece.shape)
+            )
             self._add(piece, piece.shape if is_whole else shape, height)
 
     def _spacing(self, piece: Piece, height: float) -> float:
@@ -150,6 +154,17 @@ class Structures:
             self._houses(piece, shape, height)
         elif spacing_of(its_type.pattern):
             self._plant(piece, shape, height)
+        elif self._eye and self._eye.walled and self._eye.walled[0] == piece.id:
+            for polygon in polygons_of(shape):
+                self._block(
+                    polygon,
+                    0,
+                    max(height, self._eye.walled[1]),
+                    mixed(fill, wall_colour(self._theme), 0.55),
+                    None,
+                    line,
+                    finish=finish,
+                )
         elif not its_type.any_height:
             for polygon in polygons_of(shape):
                 if piece.id in self._opened:

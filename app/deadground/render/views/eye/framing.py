@@ -40,7 +40,7 @@ _ROOFED = 1.25
 
 def camera_for(sighting: Sighting, viewport: Viewport, zoom: float | None) -> tuple[Camera, float]:
     """The camera, and the zoom that it comes to."""
-    observer = sighting.observer
+    observer = sighting.eye
     target = sighting.target
     bearing = bearing_to(observer.at, target.at) if target else observer.turret_bearing
     eye = float(sighting.ground.feet_of([sighting.eye])[0, 2]) + observer.stature
@@ -90,7 +90,7 @@ def _framing(
         highest, lowest = min(highest, head), max(lowest, foot)
         least_seen = least_seen if piece.is_line else _LEAST_INSIDE
     if verdict.blocked_at:
-        near = np.array([towards(camera.at, camera.bearing, verdict.blocked_at)])
+        near = np.array([towards(sighting.observer.at, camera.bearing, verdict.blocked_at)])
         lowest = max(bottom, float(camera.project(sighting.ground.on(near))[0, 1]))
     blocker = sighting.blocker
     if blocker:
@@ -107,4 +107,5 @@ def _framing(
     # Any room to spare goes towards the horizon, which gives the picture its depth.
     wanted = (highest + lowest) / 2
     wanted -= min(max(_SUBJECT * height / focal - (lowest - highest), 0) / 4, max(wanted, 0))
-    return focal, min(max(wanted, middle - slack), middle + slack)
+    # Its label needs room above it.
+    return focal, min(max(wanted, middle - slack), middle + 0.6 * slack)

@@ -32,11 +32,14 @@ from deadground.render.views.eye.sighting import FAR, Sighting
 from deadground.render.views.eye.tufts import grass_tufts
 from deadground.render.views.sky import paint_sky
 from deadground.rules.terrain_index import height_of
+from deadground.rules.visibility import hidden_below
 
 # Trees stand this share of their height back from the line to a target among them.
 _GLADE = 0.3
 # With no target, the foreground is this many of the observer's heights off.
 _FOREGROUND = 25
+# Likewise, a wall that is nearer than this would fill the picture if it were any higher.
+_AT_HAND = 4
 
 
 class Setting:
@@ -70,7 +73,9 @@ class Setting:
         subject = self._subject
         camera = self._camera
         ahead = replace(camera, focal=1).wedge(8, self._sighting.observer.stature, FAR)
-        eye = Eye(camera.at, ahead, {name for model in self._seen for name in self._overlooked(model.unit)})
+        overlooked = {name for model in self._seen for name in self._overlooked(model.unit)}
+        overlooked |= set(self._parapets())
+        eye = Eye(camera.at, ahead, overlooked, self._walled())
         pieces = list(self._pieces())
         ground = self._sighting.ground
         return Scenery(
@@ -147,6 +152,31 @@ class Setting:
                     yield piece.replace(points=tuple(part.exterior.coords[:-1]), holes=())
             else:
                 yield piece
+
+    def _parapets(self) -> Iterator[str]:
+        """The walls at hand that the observer looks over."""
+        ground, observer, *_, plain, _ = self._sighting
+        at = shapely.Point(self._camera.at)
+        up = self._camera.height - float(ground.height_at(np.array([self._camera.at]))[0])
+        for piece in plain.board.terrain:
+            is_near = piece.type.is_barrier and at.distance(piece.shape) < _AT_HAND * observer.stature
+            if is_near and height_of(piece, plain.parameters) < up:
+                yield piece.id
+
+    def _walled(self) -> tuple[str, float] | None:
+        """The blocker, if it blocks at any height and has no wall of its own in the way."""
+        ground, _, target, _, plain, eye = self._sighting
+        blocker = self._sighting.blocker
+        if not (target and blocker and blocker.type.any_height):
+            return None
+        top = float(ground.feet_of([target])[0, 2]) + target.stature
+        others = plain.on(plain.board.without([blocker.id]))
+        if hidden_below(others, eye, np.array([target.at]))[0] > top:
+            return None
+        camera = self._camera
+        share = blocker.shape.distance(shapely.Point(camera.at)) / math.dist(camera.at, target.at)
+        level = camera.height + (top + target.stature - camera.height) * share
+        return blocker.id, level - float(ground.height_at(shapely.get_coordinates(blocker.shape)).min())
 
     def _would_merge(self, piece: Piece, target: Unit) -> bool:
         """In print, no haze parts a hedge behind the target from one before it."""

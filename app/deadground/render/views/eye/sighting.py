@@ -8,7 +8,8 @@ from deadground.model.forces.units import Unit
 from deadground.model.terrain.pieces import Piece
 from deadground.render.perspective.cutouts import STONY
 from deadground.render.perspective.ground import Ground
-from deadground.render.views.eye.vantage import vantage
+from deadground.render.views.eye.vantage import stood_back, vantage
+from deadground.render.views.table import stretch_of
 from deadground.rules.context import RulesContext
 from deadground.rules.verdict import Verdict
 from deadground.rules.visibility import judge
@@ -40,7 +41,9 @@ class Sighting(NamedTuple):
             return cls(ground, observer, None, None, context, observer)
         verdict = judge(context, observer, [target])[0]
         floor = float(ground.feet_of([target])[0, 2])
-        return cls(ground, observer, target, verdict, *vantage(context, observer, target, verdict, floor))
+        plain, eye = vantage(context, observer, target, verdict, floor)
+        plain, eye = stood_back(plain, ground, eye, target, verdict, stretch_of(ground))
+        return cls(ground, observer, target, verdict, plain, eye)
 
     @property
     def blocker(self) -> Piece | None:

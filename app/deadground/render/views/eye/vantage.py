@@ -7,11 +7,13 @@ and through the hedge that it lines. A camera at its own eye would show nothing 
 import math
 
 import numpy as np
+import shapely
 
 from deadground.model.forces.units import Unit
+from deadground.model.geometry import bearing_to, towards
 from deadground.model.terrain.pieces import Piece
 from deadground.render.overlays.sight_lines import clear_for
-from deadground.render.perspective.ground import holds
+from deadground.render.perspective.ground import Ground, holds
 from deadground.rules.context import RulesContext
 from deadground.rules.terrain_index import height_of
 from deadground.rules.verdict import Verdict
@@ -24,6 +26,8 @@ _HEIGHTENINGS = (1, 1.2, 1.5, 2, 3)
 # In a target's heights, the ground that shows before it, unless a hedge is past that share of the line.
 _GROUND_SHOWN = 0.5
 _NEAR_TARGET = 0.9
+# The eye is at least this many of a blocker's heights from it.
+_BACK = 2
 
 
 def vantage(
@@ -68,6 +72,27 @@ def vantage(
     depth = target.stature + cut.contour if is_covered else 0.1 * target.stature
     lowest = next((eye for eye in eyes if shows(context, eye, depth)), eyes[0])
     return context, _over_hedges(context, lowest, target) if verdict.cover == "open" else lowest
+
+
+def stood_back(
+    context: RulesContext, ground: Ground, eye: Unit, target: Unit, verdict: Verdict, stretch: float
+) -> tuple[RulesContext, Unit]:
+    """From a wall so near that it would fill the picture. What is then in the way is left out."""
+    blocker = context.board.terrain.find(verdict.blocker or "")
+    if verdict.reason != "blocked" or not blocker or blocker.is_contour or holds(blocker, eye):
+        return context, eye
+    short = _BACK * height_of(blocker, context.parameters) * stretch - (verdict.blocked_at or 0)
+    at = towards(eye.at, bearing_to(target.at, eye.at), short)
+    floors = ground.height_at(np.array([eye.at, at]))
+    up = float(ground.feet_of([eye])[0, 2] - floors[1])
+    if short <= 0 or up < 0:
+        return context, eye
+    way = shapely.LineString([at, eye.at]).buffer(short / 3, cap_style="flat")
+    standing = (piece for piece in context.board.terrain if piece.type.has_height or piece.type.is_platform)
+    passed = {piece.id for piece in standing if not piece.is_contour and way.intersects(piece.shape)}
+    context = context.on(context.board.without(passed - {blocker.id}))
+    eye = eye.replace(at=at, storey=0, elevation=up)
+    return _heightened(context, eye, target, verdict, float(ground.feet_of([target])[0, 2])), eye
 
 
 def _over_hedges(context: RulesContext, observer: Unit, target: Unit) -> Unit:

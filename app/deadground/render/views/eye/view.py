@@ -64,7 +64,7 @@ class EyeView(StandingView):
         self._ground, self._observer, self._target, *_ = self._sighting
         target = self._target
         self.camera, self.zoom = camera_for(self._sighting, viewport, zoom)
-        reach = math.hypot(*self.board.size) + math.dist(observer.at, (0, 0))
+        reach = math.hypot(*self.board.size) + math.dist(self.camera.at, (0, 0))
         wedge = self.camera.wedge(viewport.width, max(observer.stature, 0.1) / 10, reach)
         self._window = wedge & shapely.box(0, 0, *self.board.size)
         others = (

@@ -143,10 +143,10 @@ class Shade:
             ground = layout.ground[within]
             if not hidden and ((top < ground - 1).mean() < 0.5 or right - left < 5 * _RIBBON):
                 top = ground - _RIBBON
-                if any(_casts(cut, x) for cut in layout.cuts):
+                if tops := [layout.top_of(cut) for cut in layout.cuts if _casts(cut, x)]:
                     # It falls from what casts it to about the height of what would be hidden.
                     low = ground[-1] - 0.6 * layout.upright(layout.section.target.stature)
-                    top = np.minimum(top, np.linspace(min(y, low), low, len(top)))
+                    top = np.minimum(top, np.linspace(min(*tops, low), low, len(top)))
             yield self._under(within, top)
 
     def _behind_cover(self) -> Iterator[shapely.Polygon]:
