@@ -74,3 +74,10 @@ def test_only_lines_across_something_solid_are_dropped(rules, piece, dropped):
     context = RulesContext(Board.read({"size": [100, 100], "terrain": [piece]}), rules)
     points = np.array([[30.0, 50], [41, 50], [90, 50]])
     assert blocked(context, [ground_point(at=(10, 50))], ground_point(), points).tolist() == [dropped]
+
+
+def test_a_target_on_a_corner_of_smoke_is_hidden_from_every_side():
+    smoke = {"id": "smoke", "kind": "smoke", "points": [[30, 40], [40, 40], [40, 60], [30, 60]]}
+    context = RulesContext(Board.read({"size": [100, 100], "terrain": [smoke]}), "optics")
+    observers = [ground_point(at=(x, y)) for x in range(0, 100, 10) for y in (0, 10, 20, 30)]
+    assert not seen_by_each(context, observers, ground_point(), np.array([[30.0, 40]])).any()

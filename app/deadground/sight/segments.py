@@ -47,7 +47,9 @@ def _ahead(edges: Edges, starts: Floats, rays: Rays, ray: Ints, edge: Ints) -> t
     is_on, other_is_on = np.abs(aside) <= TOLERANCE, np.abs(other_aside) <= TOLERANCE
     if len(grazing := indices_of(is_on | other_is_on)):
         low, high = np.where(is_on, first, last)[grazing], np.where(other_is_on, last, first)[grazing]
-        tied[ray[grazing[(np.maximum(low, high) >= 0) & (np.minimum(low, high) <= reach[grazing])]]] = True
+        # A corner under either end counts, on whichever side of it rounding has put it.
+        is_ahead = np.maximum(low, high) >= -TOLERANCE
+        tied[ray[grazing[is_ahead & (np.minimum(low, high) <= reach[grazing] + TOLERANCE)]]] = True
 
     crossed = indices_of((aside > 0) != (other_aside > 0))
     ray = ray[crossed]
