@@ -1,16 +1,40 @@
-"""A cached property that never makes one thread wait for another."""
+"""Caches that threads may share, and that never make one wait for another."""
 
 import functools
-from typing import TYPE_CHECKING, Any
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-__all__ = ["cached_property"]
+__all__ = ["RecentResults", "cached_property"]
+
+Result = TypeVar("Result")
+
+
+class RecentResults(Generic[Result]):
+    """The last few that were worked out. Keys are compared, so unlike `lru_cache` it need not hash them."""
+
+    def __init__(self, size: int) -> None:
+        self._kept: deque[tuple[object, Result]] = deque(maxlen=size)
+
+    def get(self, key: object, compute: Callable[[], Result]) -> Result:
+        # A copy, since another thread may add one meanwhile.
+        for known, result in list(self._kept):
+            if known == key:
+                return result
+        result = compute()
+        self._kept.appendleft((key, result))
+        return result
+
 
 if TYPE_CHECKING:
     from functools import cached_property
 else:
 
     class cached_property(functools.cached_property):
-        """Python 3.11's holds one lock for all instances, so a drag would wait for a worker's fan."""
+        """Python 3.11's holds one lock for all instances, so a drag would wait for a worker's fan.
+
+        A `Record` must use Python's own, since Pydantic takes any other for a field.
+        """
 
         def __get__(self, instance: Any, owner: type | None = None) -> Any:
             if instance is None:

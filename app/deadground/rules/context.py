@@ -27,7 +27,7 @@ from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.sound.base import Sound
 from deadground.rules.parts.spotting import Rolls, TableSpotting
 from deadground.rules.rulesets import HouseRules, checked_overrides, layered, rules_on
-from deadground.rules.slopes.cache import SURFACES
+from deadground.rules.slopes.cache import surface_of
 from deadground.rules.terrain_index import INDEXES
 from deadground.sight import ALWAYS, Crossings, Cutter, Interval, Profile, Rays, Surface, cast, cast_fans
 from deadground.text.lengths import Scale
@@ -115,7 +115,7 @@ class RulesContext:
     @cached_property
     def surface(self) -> Surface | None:
         """The ground, if it slopes. It is None where the ground is in steps, or flat."""
-        return SURFACES.get(self.board, self.terrain_index) if self.relief.is_sloping else None
+        return surface_of(self.board, self.terrain_index) if self.relief.is_sloping else None
 
     @cached_property
     def lighting(self) -> Lighting:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from shapely.geometry.base import BaseGeometry
 
-from deadground.analysis.attack.setting import Force, Mover, Setting, remembered
+from deadground.analysis.attack.setting import Force, Mover, Setting
 from deadground.analysis.movement.cells import CellWayFinder
 from deadground.analysis.movement.destinations import Destination
 from deadground.analysis.movement.forecast import Forecast, Outlook
@@ -15,7 +15,7 @@ from deadground.analysis.movement.routing import USUAL_CAUTION, Ground, WayFinde
 from deadground.analysis.movement.shadows import watched_ground
 from deadground.analysis.movement.ways import Way, judged, unjudged
 from deadground.analysis.progress import quietly
-from deadground.caching import cached_property
+from deadground.caching import RecentResults, cached_property
 from deadground.checkpoints import with_checkpoints
 from deadground.errors import MapError
 from deadground.model.forces.units import Unit
@@ -120,6 +120,9 @@ def _against(setting: Setting, watchers: Sequence[Unit]) -> RulesContext:
     return context if setting.garrison else context.any_facing
 
 
+_QUICKEST: RecentResults[list[Approach]] = RecentResults(8)
+
+
 def quickest_ways(setting: Setting, force: Force) -> list[Approach]:
     """By each kind of troops to each objective that it can reach. Nobody has looked for them."""
 
@@ -128,7 +131,7 @@ def quickest_ways(setting: Setting, force: Force) -> list[Approach]:
         return list(filter(None, map(ways.quickest, with_checkpoints(setting.objectives))))
 
     key = setting.key, setting.objectives
-    return [one for mover in force.movers for one in remembered((key, mover), partial(search, mover))]
+    return [one for mover in force.movers for one in _QUICKEST.get((key, mover), partial(search, mover))]
 
 
 class Covered(NamedTuple):

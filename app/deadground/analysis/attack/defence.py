@@ -13,9 +13,10 @@ from deadground.analysis.advice.sites import Question
 from deadground.analysis.advice.siting import best_posts
 from deadground.analysis.advice.subjects import Named
 from deadground.analysis.attack.approaches import Approach, Covered, covered_ways
-from deadground.analysis.attack.setting import Setting, remembered
+from deadground.analysis.attack.setting import Setting
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.arrays import Bools, Floats
+from deadground.caching import RecentResults
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import multipolygon_of
 from deadground.model.scenario.checks import Troops
@@ -61,8 +62,12 @@ class Defence:
         return [one for ways in self.covered.values() for one in ways.approaches]
 
 
+_DEFENCES: RecentResults[Defence] = RecentResults(4)
+
+
 def defence_of(setting: Setting, progress: Progress = quietly) -> Defence:
-    return remembered(setting, lambda: _defence(setting, progress))
+    """Findings and requirements share one search, and so do edits that leave the setting as it was."""
+    return _DEFENCES.get(setting, lambda: _defence(setting, progress))
 
 
 def _defence(setting: Setting, progress: Progress) -> Defence:

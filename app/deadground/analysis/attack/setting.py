@@ -1,9 +1,9 @@
 """Who attacks what, from where, and against whom."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -23,8 +23,6 @@ _USUAL_TYPES: dict[Troops, UnitType] = {"foot": "infantry", "vehicles": "afv"}
 _BUILD = {"type", "base", "radius", "height", "elevation", "move", "tags", "traits"}
 # In table inches: a unit's place, as an area to start from.
 _SPOT = 0.02
-
-Result = TypeVar("Result")
 
 
 class Mover(NamedTuple):
@@ -131,16 +129,3 @@ def _commonest(units: Sequence[Unit]) -> Unit:
 def _places(survey: Survey, units: Sequence[Unit]) -> BaseGeometry:
     places = shapely.MultiPoint([unit.at for unit in units])
     return places.buffer(_SPOT * survey.board.metres_per_inch, quad_segs=1) & survey.table
-
-
-_recent: deque[tuple[object, Any]] = deque(maxlen=8)
-
-
-def remembered(key: object, compute: Callable[[], Result]) -> Result:
-    """Findings and requirements share their searches, and so do edits that leave the setting as it was."""
-    for known, result in list(_recent):
-        if known == key:
-            return result  # type: ignore[no-any-return]
-    computed = compute()
-    _recent.appendleft((key, computed))
-    return computed

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.layout.stock import footprint, is_physical
+from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine

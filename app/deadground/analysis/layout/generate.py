@@ -4,7 +4,6 @@ import math
 import random
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from deadground.analysis.checks.fairness import Fairness, fairness, lanes_of
@@ -28,6 +27,7 @@ from deadground.analysis.layout.stock import is_physical, matches, models_of, st
 from deadground.analysis.progress import Progress, between, quietly
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Floats
+from deadground.caching import cached_property
 from deadground.errors import MapError
 from deadground.limits import MAX_BALANCED, MAX_OBJECTIVES
 from deadground.model.board import Board

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.layout.inches import corners_of
 from deadground.arrays import Floats
+from deadground.caching import cached_property
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.edits.naming import free_name

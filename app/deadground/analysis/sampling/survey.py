@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from deadground.analysis.progress import Progress, quietly
 from deadground.analysis.sampling.samples import Samples, Shapes, rim, sample
 from deadground.arrays import Bools, Floats
+from deadground.caching import cached_property
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import multipolygon_of, polygons_of

@@ -3,12 +3,12 @@
 import math
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from deadground.arrays import Floats
+from deadground.caching import cached_property
 from deadground.errors import MapError
 from deadground.model.setting.place import Place
 from deadground.text.words import quoted

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 import shapely
@@ -10,6 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainterPath, QPolygonF, QTransform
 
 from deadground.arrays import Floats
+from deadground.caching import cached_property
 from deadground.checkpoints import checkpoint
 from deadground.model.board import Board
 from deadground.model.geometry import Bounds

@@ -4,7 +4,6 @@ import math
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
 from itertools import chain
 from typing import Any, TypeVar, cast
 
@@ -13,6 +12,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Floats, Ints
+from deadground.caching import cached_property
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
 from deadground.model.changes import ListChange

@@ -13,7 +13,7 @@ from deadground.model.terrain.types import Effect
 from deadground.rules.facts.ends import Sightlines, cached_fact
 from deadground.rules.facts.low_areas import is_low
 from deadground.rules.facts.selective import affects_observer, affects_target
-from deadground.rules.slopes.cache import SURFACES
+from deadground.rules.slopes.cache import surface_of
 from deadground.rules.terrain_index import ANY_HEIGHT, TerrainIndex
 from deadground.sight import Crossed, Surface, cells_between, shares_within
 
@@ -86,7 +86,7 @@ def hindrances(lines: Sightlines) -> Hindrances:
     index = lines.spans.terrain_index
     board = lines.board
     grid = board.cells
-    surface = SURFACES.get(board, index) if lines.spans.slopes else None
+    surface = surface_of(board, index) if lines.spans.slopes else None
     layers = _layers(index, grid, board.conditions.wind, surface)
     starts, ends = lines.end_cells
     crossed = cells_between(grid, starts, ends)

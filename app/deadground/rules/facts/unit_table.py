@@ -1,6 +1,5 @@
 """Many units at one end of a cast. What the rules ask about them is kept as arrays."""
 
-from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from deadground.arrays import Ints, Values, changes, indices_of, pick
+from deadground.caching import RecentResults
 from deadground.model.forces.units import Unit
 
 _MOST_COLUMNS = 256
@@ -55,14 +55,9 @@ class UnitTableCache:
     """The tables last used, which the observers of a side and the frames of a drag share."""
 
     def __init__(self) -> None:
-        self._recent: deque[UnitTable] = deque(maxlen=4)
+        self._recent: RecentResults[UnitTable] = RecentResults(4)
 
     def get(self, units: Sequence[Unit]) -> UnitTable:
         if len(units) < 2:
             return UnitTable(units)
-        units = tuple(units)
-        for table in list(self._recent):
-            if table.units == units:
-                return table
-        self._recent.appendleft(table := UnitTable(units))
-        return table
+        return self._recent.get(tuple(units), lambda: UnitTable(units))

@@ -1,13 +1,13 @@
 """Where the ground is too steep to walk."""
 
 import math
-from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from deadground.caching import RecentResults
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.rules.context import RulesContext
@@ -16,24 +16,17 @@ from deadground.rules.slopes.faces import faces_of
 # The most contours that one step may rise.
 _HIGHEST_STEP = 1
 
-_recent: deque[tuple[object, BaseGeometry]] = deque(maxlen=3)
+_CLIFFS: RecentResults[BaseGeometry] = RecentResults(3)
 
 
 def cliffs_of(context: RulesContext) -> BaseGeometry:
     """The lines on which steps rise by more than one contour, or the areas in which slopes are too steep."""
+    if surface := context.surface:
+        gradient = math.tan(math.radians(context.parameters["going.steepest"]))
+        return _CLIFFS.get((surface, gradient), lambda: surface.steeper_than(gradient))
     contours = context.terrain_index.contours
-    surface = context.surface
-    steepest = context.parameters["going.steepest"]
     size = context.board.size
-    key = (surface, steepest) if surface else (contours, size)
-    for known, cliffs in list(_recent):
-        if known == key:
-            return cliffs
-    cliffs = (
-        surface.steeper_than(math.tan(math.radians(steepest))) if surface else _high_steps(contours, size)
-    )
-    _recent.appendleft((key, cliffs))
-    return cliffs
+    return _CLIFFS.get((contours, size), lambda: _high_steps(contours, size))
 
 
 def _high_steps(contours: Sequence[Piece], size: Point) -> BaseGeometry:

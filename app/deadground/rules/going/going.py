@@ -1,7 +1,6 @@
 """The going for one unit: where it can stand and pass, and what a path costs it."""
 
 import math
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
@@ -11,7 +10,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.caching import cached_property
+from deadground.caching import RecentResults, cached_property
 from deadground.errors import MapError
 from deadground.limits import MAX_CORNERS_IN_GOING
 from deadground.model.forces.units import Unit
@@ -221,7 +220,7 @@ def _paid_patches(near: Sequence[Obstacle]) -> list[Patch]:
     return patches
 
 
-_recent: deque[tuple[object, Going]] = deque(maxlen=32)
+_GOINGS: RecentResults[Going] = RecentResults(32)
 
 
 def lasting(terrain: Iterable[Piece]) -> list[Piece]:
@@ -233,16 +232,15 @@ def going_for(context: RulesContext, unit: Unit) -> Going:
     board = context.board
     mover = unit.type, unit.tags, unit.stature, half_width(unit), unit.elevation and (unit.elevation, unit.at)
     key = mover, context.parameters, board.size, context.grid, lasting(board.terrain), context.surface
-    for known, going in list(_recent):
-        if known == key:
-            return going
+    return _GOINGS.get(key, partial(_new_going, context, unit))
+
+
+def _new_going(context: RulesContext, unit: Unit) -> Going:
     obstacles = obstacles_to(context, unit)
     cells = (
         CellGoing(obstacles, context.grid, context.parameters["measure.diagonal"]) if context.grid else None
     )
-    going = Going(obstacles, half_width(unit), board.bounds, cells)
-    _recent.appendleft((key, going))
-    return going
+    return Going(obstacles, half_width(unit), context.board.bounds, cells)
 
 
 def barrier_under(context: RulesContext, unit: Unit) -> Obstacle | None:

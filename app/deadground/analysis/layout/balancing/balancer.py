@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 import shapely
@@ -29,6 +29,7 @@ from deadground.analysis.layout.roads import heading
 from deadground.analysis.progress import Progress
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Floats
+from deadground.caching import cached_property
 from deadground.model.board import Board
 from deadground.model.scenario.checks import AnyRequirement, AttackRequirement
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from shapely.geometry.base import BaseGeometry
 
@@ -11,6 +10,7 @@ from deadground.analysis.layout.assemblies import TerrainAssembly, moved_shape
 from deadground.analysis.layout.inches import corners_of, is_whole, shifts_to_whole
 from deadground.analysis.layout.spots import contours_under, spots_still_true
 from deadground.analysis.sampling.survey import Survey
+from deadground.caching import cached_property
 from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine, transformed, turn
 from deadground.model.geometry import bearing_to
