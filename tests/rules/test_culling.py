@@ -81,3 +81,14 @@ def test_a_target_on_a_corner_of_smoke_is_hidden_from_every_side():
     context = RulesContext(Board.read({"size": [100, 100], "terrain": [smoke]}), "optics")
     observers = [ground_point(at=(x, y)) for x in range(0, 100, 10) for y in (0, 10, 20, 30)]
     assert not seen_by_each(context, observers, ground_point(), np.array([[30.0, 40]])).any()
+
+
+def test_a_wall_is_touched_though_another_edge_crosses_it_just_on_the_line():
+    terrain = [
+        {"id": "wall", "kind": "wall", "points": [[50, 90], [70, 50]]},
+        {"id": "fire", "kind": "barrage", "points": [[40, 80], [70, 80], [70, 110]]},
+    ]
+    context = RulesContext(Board.read({"size": [120, 120], "terrain": terrain}), "true-sight")
+    unit = ground_point(at=(100, 20)).replace(radius=10, height=0.5)
+    assert judge(context, unit, [unit.replace(at=(40, 100))])[0].seen
+    assert seen_by_each(context, [unit, unit], unit, np.array([[40.0, 100]])).all()

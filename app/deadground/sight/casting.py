@@ -64,7 +64,7 @@ def cast_fans(viewpoints: Sequence[Viewpoint], fans: Sequence[Rays], cutter: Cut
 def cast_segments(edges: Edges, starts: Floats, ends: Floats, cutter: Cutter | None = None) -> Profile:
     """A line from each start to its end, both of shape (n, 2).
 
-    A line that comes within `TOLERANCE` of a vertex, or ends on an edge, is marked as `tied`.
+    A line is `tied` if it comes within `TOLERANCE` of a place where edges meet, or ends on an edge.
     """
     x, y = (ends - starts).T
     rays = Rays(np.arctan2(x, -y), np.hypot(x, y), 1)

@@ -59,9 +59,8 @@ def _ahead(edges: Edges, starts: Floats, rays: Rays, ray: Ints, edge: Ints) -> t
     at = first[crossed] - aside[crossed] * run / rise
     piece = edges.piece[edge[crossed]]
     tied[ray[np.minimum(np.abs(at), np.abs(at - reach)) <= TOLERANCE]] = True
-    return Crossings(
-        ray, at, piece, np.abs(rise) / np.sqrt(run * run + rise * rise), np.zeros(len(ray))
-    ), tied
+    sine = np.abs(rise) / np.sqrt(run * run + rise * rise)
+    return Crossings(ray, at, piece, sine, np.arctan(run / rise)), tied
 
 
 def _touching(edges: Edges, starts: Floats, rays: Rays) -> tuple[Ints, Ints]:

@@ -82,7 +82,8 @@ class Solids:
         solid = profile.passages.where(is_solid[profile.passages.piece])
         top = spans.ground + profile.greatest_over(solid, spans.table.height[solid.piece], -np.inf)
         first = profile.ray * self.across + np.ceil(profile.start / self.cell - 0.5).astype(np.intp)
-        counts = np.diff(first, append=len(y) * self.across)
+        # Where edges cross on a centre, rounding may start a span a hair before the one that it follows.
+        counts = np.diff(np.maximum.accumulate(first), append=len(y) * self.across)
         by_span = spans.ground.astype(np.float32), top.astype(np.float32), spans.inside(_STANDING)
         return by_span[0].repeat(counts), by_span[1].repeat(counts), by_span[2].repeat(counts)
 
