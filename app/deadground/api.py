@@ -10,7 +10,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.artillery import with_observers
-from deadground.analysis.movement.forecast import Forecast, Outlook
+from deadground.analysis.movement.forecast import Forecast
 from deadground.analysis.movement.halts import leader_of
 from deadground.analysis.movement.ways import Way
 from deadground.errors import MapError, located
@@ -24,7 +24,7 @@ from deadground.model.places import id_or_point
 from deadground.model.turns import timeline
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
-from deadground.rules.rulesets import HouseRules
+from deadground.rules.rulesets import Rules
 from deadground.rules.verdict import Verdict
 from deadground.rules.visibility import View, earshots, judge, judge_groups, on_table
 from deadground.text.words import quoted
@@ -129,7 +129,7 @@ def route(
     """
     from deadground.analysis.movement.routing import best_way
 
-    forecast = _forecast(board, rules)
+    forecast = Forecast.of(_board(board), _rules(rules))
     now = forecast.context.board
     with located("to"):
         place = id_or_point(now, to)
@@ -165,17 +165,12 @@ def screen(
     """
     from deadground.analysis.advice.screening import best_screen, with_clouds
 
-    forecast = _forecast(board, rules)
+    forecast = Forecast.of(_board(board), _rules(rules))
     if _number(rounds, "rounds") % 1:
         raise MapError(f"rounds: expected a whole number, not {quoted(rounds)}")
     width = usual_width(board, "smoke") if width is None else _number(width, "width")
     leader = leader_of(_units(forecast.context.board, unit, "unit"))
     return with_clouds(board, 0, best_screen(forecast, leader, int(rounds), width).clouds)
-
-
-def _forecast(board: object, rules: object) -> Forecast:
-    game = _board(board)
-    return Forecast(RulesContext(game, _rules(rules)), Outlook.of(game))
 
 
 def _number(number: object, role: str) -> float:
@@ -208,7 +203,7 @@ def _path(path: object) -> PathLike:
     return path
 
 
-def _rules(rules: object) -> str | HouseRules | None:
+def _rules(rules: object) -> Rules:
     if not isinstance(rules, str | os.PathLike | None):
         raise MapError(f"rules: expected a rule set's id or a file's name, not {quoted(rules)}")
     return named_rules(rules)

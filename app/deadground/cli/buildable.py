@@ -3,11 +3,10 @@
 import argparse
 
 from deadground.analysis.layout.buildable import USUAL_MOST, buildable
-from deadground.cli.options import add_kit, add_map, add_output_map, add_rules
+from deadground.cli.options import add_kit, add_map, add_output_map, add_rules, map_and_rules
 from deadground.cli.terminal import progress_line
 from deadground.errors import located
 from deadground.formats.native import dgmap
-from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.formats.native.kits import kit_for
 
 
@@ -22,8 +21,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rules = named_rules(arguments.rules)
-    board = load_under(arguments.map, rules)
+    board, rules = map_and_rules(arguments)
     kit = kit_for(board, arguments.kit)
     with located(arguments.map), progress_line(f"Reducing {arguments.map}") as progress:
         reduced = buildable(board, kit, arguments.pieces, rules, progress)

@@ -2,10 +2,9 @@
 
 import argparse
 
-from deadground.cli.options import add_terrain_types, add_turn
+from deadground.cli.options import add_terrain_types, add_turn, map_and_rules
 from deadground.errors import located
 from deadground.formats.exchange import EXPORTERS, export_file
-from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.turns.timeline import at_turn
 
 
@@ -18,7 +17,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    board = load_under(arguments.map, named_rules(arguments.rules))
+    board, _ = map_and_rules(arguments)
     with located(arguments.map):
         shown = at_turn(board, arguments.turn or 0)
 

@@ -4,10 +4,9 @@ import argparse
 import json
 import re
 
-from deadground.api import load, look
-from deadground.cli.options import add_map, add_rules, add_turn
+from deadground.api import look
+from deadground.cli.options import add_map, add_rules, add_turn, map_and_rules
 from deadground.errors import located
-from deadground.formats.native.house_rules import named_rules
 from deadground.model.turns.timeline import at_turn
 from deadground.rules.context import RulesContext
 from deadground.rules.verdict import headline
@@ -26,14 +25,14 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    board = load(arguments.map, arguments.rules)
+    board, rules = map_and_rules(arguments)
     with located(arguments.map):
         board = at_turn(board, arguments.turn or 0)
         verdict = look(board, arguments.observer, arguments.target, arguments.rules, arguments.target_type)
     if arguments.json:
         print(json.dumps(verdict.to_dict(), indent=2))
     else:
-        distance = RulesContext(board, named_rules(arguments.rules)).scale.for_play(verdict.distance)
+        distance = RulesContext(board, rules).scale.for_play(verdict.distance)
         bearing = round(verdict.bearing) % 360
         print(f"{headline(verdict)}. {distance}, bearing {bearing}°.")
         print(*(f"  {step}" for step in verdict.steps), sep="\n")

@@ -8,15 +8,16 @@ from typing import Any
 
 from deadground.analysis.checks.compare import Comparison, changed_words, compare
 from deadground.analysis.matrix import Pair, who_sees_whom
-from deadground.analysis.sampling.survey import Rules, Survey
-from deadground.cli.options import add_map, add_rules, add_turn
+from deadground.analysis.sampling.survey import Survey
+from deadground.cli.options import add_map, add_rules, add_turn, map_and_rules
 from deadground.cli.terminal import columns, progress_line
 from deadground.errors import MapError, located
 from deadground.formats.matrix_csv import changes_csv, encoded, matrix_csv
-from deadground.formats.native.house_rules import load_under, named_rules
+from deadground.formats.native.house_rules import named_rules
 from deadground.model.board import Board
 from deadground.model.scenario.checks import some_conditions
 from deadground.model.turns.timeline import at_turn
+from deadground.rules.rulesets import Rules
 from deadground.rules.verdict import yes_or_no
 from deadground.text.lengths import Scale
 from deadground.text.words import percent
@@ -38,8 +39,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rules = named_rules(arguments.rules)
-    board = load_under(arguments.map, rules)
+    board, rules = map_and_rules(arguments)
     with located(arguments.map):
         board = at_turn(board, arguments.turn or 0)
     survey = Survey(board, rules)

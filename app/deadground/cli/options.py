@@ -6,7 +6,7 @@ from dataclasses import replace
 from deadground.errors import MapError, located
 from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
-from deadground.rules.rulesets import HouseRules, adopting, layered, rule_set_ids
+from deadground.rules.rulesets import HouseRules, Rules, adopting, layered, rule_set_ids
 from deadground.text.numbers import read_number
 
 
@@ -23,10 +23,14 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rules", metavar="R", help=f"{choices}, or a house-rules file (default: the map's)")
 
 
+def map_and_rules(arguments: argparse.Namespace) -> tuple[Board, Rules]:
+    rules = named_rules(arguments.rules)
+    return load_under(arguments.map, rules), rules
+
+
 def map_under_rules(arguments: argparse.Namespace) -> Board:
     """The map with `--rules` made its own. As in `look`, a file's house rules go on top of the map's."""
-    rules = named_rules(arguments.rules)
-    board = load_under(arguments.map, rules)
+    board, rules = map_and_rules(arguments)
     if isinstance(rules, HouseRules):
         rules = replace(rules, overrides=layered(board.house_rules, rules.overrides))
     return adopting(board, rules)

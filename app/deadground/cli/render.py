@@ -30,7 +30,7 @@ from deadground.render.export.snapshot import ensure_application
 from deadground.render.export.staging import stage
 from deadground.render.theme import theme_names
 from deadground.rules.parameters import nested
-from deadground.rules.rulesets import HouseRules, layered
+from deadground.rules.rulesets import HouseRules, Rules, layered
 from deadground.text.words import quoted
 
 # A whole table needs more room than a figure in a book: the width of A4 on its side.
@@ -115,7 +115,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _render_all(arguments: argparse.Namespace, rules: str | HouseRules | None) -> int:
+def _render_all(arguments: argparse.Namespace, rules: Rules) -> int:
     boards = {name: load_under(name, rules) for name in (arguments.map, *arguments.more)}
     resolution = Resolution(arguments.width, arguments.dpi)
     folder = Path(arguments.output)
@@ -152,7 +152,7 @@ def _chosen(board: Board, name: str | None) -> Figure:
     return Figure(name="Map", width_mm=_TABLE_WIDTH_MM) if name is None else figure_named(board, name)
 
 
-def _overridden(figure: Figure, arguments: argparse.Namespace, rules: str | HouseRules | None) -> Figure:
+def _overridden(figure: Figure, arguments: argparse.Namespace, rules: Rules) -> Figure:
     # An option that is named after a field of a figure replaces it. `--rules` may name a file instead.
     changes: dict[str, Any] = {
         name: value

@@ -3,15 +3,14 @@
 import argparse
 import json
 
-from deadground.analysis.movement.forecast import Forecast, Outlook
+from deadground.analysis.movement.forecast import Forecast
 from deadground.analysis.movement.halts import leader_of
 from deadground.analysis.movement.routing import USUAL_CAUTION, best_way
 from deadground.analysis.movement.ways import Way
-from deadground.cli.options import add_map, add_rules
+from deadground.cli.options import add_map, add_rules, map_and_rules
 from deadground.cli.terminal import printable, progress_line
 from deadground.errors import located
 from deadground.formats.native import dgmap
-from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.board import Board
 from deadground.model.places import id_or_point
 from deadground.model.records import Point
@@ -34,16 +33,14 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rules = named_rules(arguments.rules)
-    game = load_under(arguments.map, rules)
-    context = RulesContext(game, rules)
+    game, rules = map_and_rules(arguments)
+    forecast = Forecast.of(game, rules)
+    context = forecast.context
     board = context.board
     with located(arguments.map), progress_line("Finding a way") as progress:
         unit = leader_of(board.units_named(arguments.unit))
         to = id_or_point(board, arguments.to)
-        way = best_way(
-            Forecast(context, Outlook.of(game)), unit, to, arguments.caution, ResultCache(), progress
-        )
+        way = best_way(forecast, unit, to, arguments.caution, ResultCache(), progress)
     if arguments.output:
         dgmap.save(game.replacing([game.unit(unit.id).replace(route=way.points[1:])]), arguments.output)
     if arguments.json:

@@ -3,16 +3,14 @@
 import argparse
 
 from deadground.analysis.advice.screening import best_screen, with_clouds
-from deadground.analysis.movement.forecast import Forecast, Outlook
+from deadground.analysis.movement.forecast import Forecast
 from deadground.analysis.movement.halts import leader_of
-from deadground.cli.options import add_map, add_output_map, add_rules
+from deadground.cli.options import add_map, add_output_map, add_rules, map_and_rules
 from deadground.cli.terminal import progress_line
 from deadground.errors import located
 from deadground.formats.native import dgmap
-from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.model.edits.rounds import usual_width
 from deadground.model.edits.transforms import centre_of
-from deadground.rules.context import RulesContext
 from deadground.text.lengths import format_point
 
 
@@ -29,10 +27,9 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rules = named_rules(arguments.rules)
-    game = load_under(arguments.map, rules)
-    context = RulesContext(game, rules)
-    board = context.board
+    game, rules = map_and_rules(arguments)
+    forecast = Forecast.of(game, rules)
+    board = forecast.context.board
     with located("--width"):
         width = (
             usual_width(board, "smoke")
@@ -41,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
         )
     with located(arguments.map), progress_line("Placing smoke") as progress:
         unit = leader_of(board.units_named(arguments.unit))
-        screen = best_screen(Forecast(context, Outlook.of(game)), unit, arguments.rounds, width, progress)
+        screen = best_screen(forecast, unit, arguments.rounds, width, progress)
         game = with_clouds(game, 0, screen.clouds)
     dgmap.save(game, arguments.output)
     print(f"Wrote {arguments.output}\n{screen.in_words(board)}.")

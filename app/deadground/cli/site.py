@@ -3,11 +3,10 @@
 import argparse
 
 from deadground.analysis.advice.siting import placings, siting_question
-from deadground.cli.options import add_map, add_output_map, add_rules
+from deadground.cli.options import add_map, add_output_map, add_rules, map_and_rules
 from deadground.cli.terminal import columns, printable, progress_line
 from deadground.errors import located
 from deadground.formats.native import dgmap
-from deadground.formats.native.house_rules import load_under, named_rules
 from deadground.rules.context import RulesContext
 from deadground.text.lengths import format_point
 
@@ -24,8 +23,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rules = named_rules(arguments.rules)
-    game = load_under(arguments.map, rules)
+    game, rules = map_and_rules(arguments)
     with located(arguments.map), progress_line("Siting") as progress:
         context = RulesContext(game, rules)
         question = siting_question(

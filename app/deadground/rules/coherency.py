@@ -6,13 +6,13 @@ import shapely
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.rules.facts.measure import base_core, base_padding
-from deadground.rules.rulesets import RuleSet, rule_set
+from deadground.rules.rulesets import RuleSet, rules_on
 
 
 def coherency_of(board: Board, group_id: str, rules: RuleSet | None = None) -> float | None:
     """The widest gap, in metres, between a model and the nearest of its group. None if there is no rule."""
     own = board.group(group_id).coherency
-    rules = rules or rule_set(board.rules, board.house_rules, board.metres_per_inch)
+    rules = rules or rules_on(board)
     if own is None and rules.part_name("measure") == "bases":
         return rules.parameters["measure.coherency"] * board.metres_per_inch
     return own

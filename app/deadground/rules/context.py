@@ -26,7 +26,7 @@ from deadground.rules.part import FAILURES, Failure, Margin, Part
 from deadground.rules.parts.relief.base import Relief
 from deadground.rules.parts.sound.base import Sound
 from deadground.rules.parts.spotting import Rolls, TableSpotting
-from deadground.rules.rulesets import HouseRules, checked_overrides, layered, rules_on
+from deadground.rules.rulesets import HouseRules, Rules, checked_overrides, layered, rules_on
 from deadground.rules.slopes.cache import surface_of
 from deadground.rules.terrain_index import INDEXES
 from deadground.sight import ALWAYS, Crossings, Cutter, Interval, Profile, Rays, Surface, cast, cast_fans
@@ -44,7 +44,7 @@ class RulesContext:
     def __init__(
         self,
         board: Board,
-        rules: str | HouseRules | None = None,
+        rules: Rules = None,
         *,
         unit_tables: UnitTableCache | None = None,
         rolls: Rolls | None = None,

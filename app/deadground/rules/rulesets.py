@@ -37,6 +37,10 @@ class HouseRules:
     terrain_types: Mapping[str, TypeDefinition] = field(default_factory=dict)
 
 
+# A rule set's id, house rules, or None for the map's own.
+Rules = str | HouseRules | None
+
+
 @dataclass(frozen=True, eq=False)
 class RuleSet:
     id: str
@@ -149,7 +153,7 @@ def played_scale(board: Board) -> Scale:
     return range_scale(board, rules_on(board).parameters)
 
 
-def adopting(board: Board, rules: str | HouseRules | None) -> Board:
+def adopting(board: Board, rules: Rules) -> Board:
     """The map with these as its own rules."""
     if isinstance(rules, HouseRules):
         changes = {"rules": rules.extends, "house_rules": nested(rules.overrides), "rules_name": rules.name}

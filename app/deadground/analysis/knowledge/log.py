@@ -22,7 +22,7 @@ from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.lamps import flare_height
 from deadground.rules.parts.spotting import Rolls
-from deadground.rules.rulesets import rule_set
+from deadground.rules.rulesets import rules_on
 from deadground.rules.terrain_index import end_height_of
 from deadground.rules.visibility import Glimpse, Party, find_line, glimpses
 
@@ -171,7 +171,7 @@ class ContactLog:
 
 
 def _has_dice(board: Board) -> bool:
-    return "spotting" in rule_set(board.rules, board.house_rules, board.metres_per_inch).parts
+    return "spotting" in rules_on(board).parts
 
 
 def laid_by(game: Board, turn: int) -> set[str]:

@@ -28,7 +28,7 @@ from deadground.analysis.layout.stock import (
 )
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.analysis.sampling.samples import open_grid
-from deadground.analysis.sampling.survey import Rules, Survey
+from deadground.analysis.sampling.survey import Survey
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.geometry import as_ring, polygons_of
@@ -37,6 +37,7 @@ from deadground.model.setting.place import Place
 from deadground.model.terrain.kits import Kit
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.widths import is_thoroughfare, width_of
+from deadground.rules.rulesets import Rules
 from deadground.text.lengths import counted
 from deadground.text.words import percent
 

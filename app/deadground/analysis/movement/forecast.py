@@ -14,6 +14,7 @@ from deadground.model.turns.timeline import Timeline
 from deadground.rules.context import RulesContext
 from deadground.rules.daylight import daylight
 from deadground.rules.going.floors import Floors
+from deadground.rules.rulesets import Rules
 from deadground.rules.visibility import stand_in_for
 
 # After the last planned turn, time goes on for at least this many more, so that smoke drifts.
@@ -89,6 +90,11 @@ class Forecast:
         # From this many turns ahead, nothing changes.
         self.last = max(len(self._game.turns), 1)
         self._contexts: dict[int, RulesContext] = {}
+
+    @classmethod
+    def of(cls, game: Board, rules: Rules = None) -> Self:
+        """From the start of a game."""
+        return cls(RulesContext(game, rules), Outlook.of(game))
 
     def context_on(self, step: int) -> RulesContext:
         """The map `step` turns from now. A route's first move is step 1."""

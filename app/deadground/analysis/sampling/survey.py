@@ -20,12 +20,10 @@ from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import Effect
 from deadground.model.turns.timeline import Timeline
 from deadground.rules.context import RulesContext
-from deadground.rules.rulesets import HouseRules
+from deadground.rules.rulesets import Rules
 from deadground.rules.visibility import Party, seen_by_many, stand_in_for
 from deadground.text.lengths import Scale
 from deadground.text.words import spoken
-
-Rules = str | HouseRules | None
 
 _EDGED = Effect.GROUND | Effect.BUILDING | Effect.BARRIER | Effect.TRENCH
 _NARROWEST_STRIP = 0.1

@@ -6,7 +6,7 @@ from deadground.formats.exchange.job import USUAL_TABLE, ImportJob
 from deadground.model.board import Board
 from deadground.model.setting.place import Place
 from deadground.rules.parameters import nested
-from deadground.rules.rulesets import checked_overrides, rule_set
+from deadground.rules.rulesets import checked_overrides, rules_on
 from deadground.text.lengths import format_number
 from deadground.text.words import choose
 
@@ -22,7 +22,7 @@ class HillRules:
     @classmethod
     def of(cls, job: ImportJob, place: Place | None) -> "HillRules":
         board = job.into or Board(size=USUAL_TABLE)
-        rules = rule_set(board.rules, board.house_rules, board.metres_per_inch)
+        rules = rules_on(board)
         is_first = not (
             board.spot_heights or board.surveys or any(piece.is_contour for piece in board.terrain)
         )
@@ -38,7 +38,7 @@ class HillRules:
         )
 
     def applied(self, job: ImportJob, board: Board) -> Board:
-        rules = rule_set(board.rules, board.house_rules, board.metres_per_inch)
+        rules = rules_on(board)
         before = checked_overrides(board.house_rules)
         say = job.summary.assume
         after = dict(before)

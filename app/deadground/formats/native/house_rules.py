@@ -17,7 +17,7 @@ from deadground.model.board import Board
 from deadground.model.records import Record, Text
 from deadground.model.terrain.own_types import OwnTypes
 from deadground.rules.parameters import nested
-from deadground.rules.rulesets import HouseRules, checked_id, checked_overrides
+from deadground.rules.rulesets import HouseRules, Rules, checked_id, checked_overrides
 
 SUFFIX = ".toml"
 MAX_BYTES = 256 * 1024
@@ -78,7 +78,7 @@ def save_house_rules(rules: HouseRules, path: PathLike) -> None:
     write_bytes(path, tomli_w.dumps({"extends": rules.extends, **own, **nested(rules.overrides)}).encode())
 
 
-def named_rules(rules: PathLike | None) -> str | HouseRules | None:
+def named_rules(rules: PathLike | None) -> Rules:
     """Resolves a rule set's id or the path of a house-rules file."""
     if rules is None:
         return None
@@ -91,6 +91,6 @@ def named_rules(rules: PathLike | None) -> str | HouseRules | None:
     return load_house_rules(rules)
 
 
-def load_under(path: PathLike, rules: str | HouseRules | None) -> Board:
+def load_under(path: PathLike, rules: Rules) -> Board:
     """A map whose terrain may be of the kinds that these rules define."""
     return dgmap.load(path, rules.terrain_types if isinstance(rules, HouseRules) else None)

@@ -16,7 +16,7 @@ from deadground.render.primitives.pens import saved_state
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.theme import Theme, with_alpha
 from deadground.rules.context import RulesContext
-from deadground.rules.rulesets import rule_set
+from deadground.rules.rulesets import rules_on
 from deadground.sight import Surface
 
 _SAMPLES = 24_000
@@ -31,7 +31,7 @@ _LIGHT_SHARE = 0.3
 def is_sloping(board: Board) -> bool:
     """Found without indexing the terrain. Rules that are at fault are no reason not to draw a map."""
     try:
-        return rule_set(board.rules, board.house_rules, board.metres_per_inch).part_name("relief") == "slopes"
+        return rules_on(board).part_name("relief") == "slopes"
     except MapError:
         return False
 

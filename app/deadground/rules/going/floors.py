@@ -4,7 +4,7 @@ from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import covers_xy
 from deadground.model.terrain.pieces import Piece
-from deadground.rules.rulesets import rule_set
+from deadground.rules.rulesets import rules_on
 from deadground.rules.terrain_index import height_of
 
 # In metres: a model this near a floor's height stands on it.
@@ -15,7 +15,7 @@ def platforms_of(board: Board) -> list[tuple[Piece, float]]:
     """Each piece that can be stood on, with its height."""
     if not board.terrain.platforms:
         return []
-    parameters = rule_set(board.rules, board.house_rules, board.metres_per_inch).parameters
+    parameters = rules_on(board).parameters
     return [(piece, height_of(piece, parameters)) for piece in board.terrain.platforms]
 
 

@@ -20,11 +20,12 @@ from deadground.analysis.layout.balance import Balanced, balance
 from deadground.analysis.layout.balancing.moves import TerrainMove
 from deadground.analysis.matrix import Pair, who_sees_whom
 from deadground.analysis.progress import Progress
-from deadground.analysis.sampling.survey import Rules, Survey
+from deadground.analysis.sampling.survey import Survey
 from deadground.editor.background.derived import Derived, background_work
 from deadground.editor.shell.workbench import Workbench
 from deadground.model.board import Board
 from deadground.rules.cache import ResultCache
+from deadground.rules.rulesets import Rules
 from deadground.rules.visibility import Segment
 
 Result = TypeVar("Result")

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from deadground.analysis.checks.compare import Comparison, changed_words
-from deadground.analysis.sampling.survey import Rules
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage
 from deadground.editor.features.checking.pages.overrides import AS_THE_MAP, CONDITION_FIELDS
@@ -13,7 +12,7 @@ from deadground.editor.widgets.file_dialogs import file_to_open
 from deadground.editor.widgets.form import Field, Form
 from deadground.editor.widgets.inputs import ChoiceBox
 from deadground.formats.native.house_rules import load_house_rules
-from deadground.rules.rulesets import HouseRules, rule_set, rule_set_ids
+from deadground.rules.rulesets import HouseRules, Rules, rule_set, rule_set_ids
 from deadground.text.words import percent
 
 _FROM_A_FILE = "a file"
