@@ -2,11 +2,12 @@
 
 import functools
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-__all__ = ["RecentResults", "cached_property"]
+__all__ = ["KeptResults", "RecentResults", "cached_property"]
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
@@ -24,6 +25,26 @@ class RecentResults(Generic[Result]):
         result = compute()
         self._kept.appendleft((key, result))
         return result
+
+
+class KeptResults(Generic[Result]):
+    """For work that is quicker in bulk. It starts afresh when it holds more than `most`."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._kept: dict[Hashable, Result] = {}
+
+    def get(
+        self, keys: Sequence[Hashable], items: Sequence[Item], compute: Callable[[list[Item]], list[Result]]
+    ) -> list[Result]:
+        """One for each item. `compute` is given those whose keys are new."""
+        if len(self._kept) > self._most:
+            self._kept = {}
+        # Another thread may start afresh meanwhile.
+        kept = self._kept
+        if new := {key: item for key, item in zip(keys, items, strict=True) if key not in kept}:
+            kept.update(zip(new, compute(list(new.values())), strict=True))
+        return [kept[key] for key in keys]
 
 
 if TYPE_CHECKING:

@@ -29,6 +29,11 @@ class ResultCache:
     def get(self, slot: Hashable, key: object, compute: Callable[[], Result]) -> Result:
         return self.get_many([(slot, key)], lambda _: [compute()])[0]
 
+    def get_best(self, slot: Hashable, key: object, compute: Callable[..., Result], *, draft: bool) -> Result:
+        """`compute` takes `draft`. One that is kept in full serves for a draft too."""
+        draft = draft and not self.has((slot, False), key)
+        return self.get((slot, draft), key, lambda: compute(draft=draft))
+
     def get_many(
         self, wanted: Sequence[tuple[Hashable, object]], compute: Callable[[list[int]], Iterable[Result]]
     ) -> list[Result]:

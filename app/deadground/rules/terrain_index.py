@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -12,7 +12,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Bools, Floats, Ints, indices_of
-from deadground.caching import cached_property
+from deadground.caching import KeptResults, cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.changes import ListChange
 from deadground.model.records import Point
@@ -31,6 +31,7 @@ ANY_HEIGHT = 1e9
 
 # Past this many edited pieces, it is as quick to start again.
 _MOST_PATCHED = 64
+_MOST_FOOTINGS = 20_000
 
 
 def height_of(piece: Piece, parameters: RuleParameters) -> float:
@@ -185,7 +186,7 @@ class TerrainIndex:
         self.table = table or PieceTable(pieces, parameters)
         self._edges: dict[Effect, Edges] = {}
         # Filled by `any_part.footings`.
-        self.footings: dict[Hashable, Any] = {}
+        self.footings: KeptResults[Any] = KeptResults(_MOST_FOOTINGS)
         # Kept by `culling.lines`.
         self.solids: dict[Point, Any] = {}
         self.lines_asked = 0

@@ -45,15 +45,11 @@ def threat_of(
     rough = min(max(_DRAFT_PLACES_IN_ALL // shared, _FEWEST_DRAFT_PLACES), _DRAFT_PLACES)
 
     def of_party(models: list[Unit]) -> Threat:
+        def work(draft: bool) -> Threat:
+            return _threat(context, models, target, rough if draft else settled, draft)
+
         key = context.key, models, target, settled
-        name = models[0].id
-        is_rough = draft and not cache.has(("threat", name, False), key)
-        places = rough if is_rough else settled
-        return cache.get(
-            ("threat", name, is_rough),
-            key,
-            lambda: _threat(context, models, target, places, is_rough),
-        )
+        return cache.get_best(("threat", models[0].id), key, work, draft=draft)
 
     threats = [of_party(models) for models in parties.values()]
     return Threat(

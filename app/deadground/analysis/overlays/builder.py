@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf
 
 from deadground.analysis.knowledge.contacts import (
@@ -171,9 +172,8 @@ def _exposure(context: RulesContext, unit: Unit, cache: ResultCache, draft: bool
 
 
 def _route(forecast: Forecast, unit: Unit, cache: ResultCache, draft: bool) -> Way:
-    key = forecast.key, unit
-    is_rough = draft and not cache.has(("route", unit.id, False), key)
-    return cache.get(("route", unit.id, is_rough), key, lambda: judged(forecast, unit, draft=is_rough))
+    work = partial(judged, forecast, unit)
+    return cache.get_best(("route", unit.id), (forecast.key, unit), work, draft=draft)
 
 
 def _with_markers(overlay: Overlay, markers: Sequence[ContactMarker]) -> Overlay:

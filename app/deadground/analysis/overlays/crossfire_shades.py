@@ -33,18 +33,16 @@ def crossfire_overlay(
         parties.setdefault(unit.id if is_one_group else unit.group or unit.id, []).append(unit)
     table = shapely.box(*board.bounds)
 
-    def seen_by(party: list[Unit], is_rough: bool) -> BaseGeometry:
-        regions = seen_regions(context, party, target, cache, draft=is_rough)
-        return shapely.union_all([one.thinned(max(board.size) * _THINNING).shape for one in regions]) & table
+    def seen_by(party: list[Unit], draft: bool) -> BaseGeometry:
+        regions = seen_regions(context, party, target, cache, draft=draft)
+        shapes = [one.thinned(max(board.size) * _THINNING).shape for one in regions]
+        return multipolygon_of(shapely.union_all(shapes) & table)
 
     # The ground that at least one sees, at least two, and at least three.
     at_least: list[BaseGeometry] = [shapely.Polygon()] * len(_DEPTHS)
     for name, party in with_checkpoints(parties.items()):
         key = context.key, party, target
-        is_rough = draft and not cache.has(("crossfire", name, False), key)
-        seen = multipolygon_of(
-            cache.get(("crossfire", name, is_rough), key, partial(seen_by, party, is_rough))
-        )
+        seen = cache.get_best(("crossfire", name), key, partial(seen_by, party), draft=draft)
         at_least = [
             multipolygon_of(so_many | multipolygon_of(fewer & seen))
             for fewer, so_many in zip([table, *at_least], at_least, strict=False)

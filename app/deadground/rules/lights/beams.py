@@ -8,10 +8,10 @@ from operator import and_
 import numpy as np
 
 from deadground.arrays import Bools, Floats, Ints, indices_of
+from deadground.caching import KeptResults
 from deadground.limits import MAX_LIGHTS, TOLERANCE
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
-from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import Effect
 from deadground.model.thing_list import ThingList
@@ -87,7 +87,7 @@ class Beam:
         self._foliage = DepthFoliage(self._board, self._index)
         self._viewpoint = Viewpoint(self._index.edges(), lamp.source.at)
         self._arc = Arc("beam", lamp.axis, lamp.half_width)
-        self._units: dict[tuple[Point, Hashable], bool] = {}
+        self._units: KeptResults[bool] = KeptResults(_MOST_UNITS_KEPT)
         self._regions: dict[Hashable, Region] = {}
 
     def is_of(self, lamp: Lamp, board: Board, whole: TerrainIndex, surface: Surface | None) -> bool:
@@ -154,16 +154,12 @@ class Beam:
 
     def lights_units(self, units: Sequence[Unit]) -> list[bool]:
         """Each where it stands. The answers are kept, since few units move in a drag."""
-        keys = [(unit.at, _build_of(unit)) for unit in units]
-        found = {key: self._units.get(key) for key in keys}
-        if new := {key: unit for key, unit in zip(keys, units, strict=True) if found[key] is None}:
-            table = UnitTable(list(new.values()))
-            answers = dict(zip(new, self.lights(table, table.xs, table.ys).tolist(), strict=True))
-            if len(self._units) > _MOST_UNITS_KEPT:
-                self._units.clear()
-            self._units.update(answers)
-            found.update(answers)
-        return [bool(found[key]) for key in keys]
+
+        def lit(new: list[Unit]) -> list[bool]:
+            table = UnitTable(new)
+            return list(self.lights(table, table.xs, table.ys).tolist())
+
+        return self._units.get([(unit.at, _build_of(unit)) for unit in units], units, lit)
 
     def region(self, target: Unit, *, draft: bool) -> Region:
         """The part of the table on which it lights the target."""

@@ -1,12 +1,12 @@
 """All the lights of a map together. One target is judged exactly, and a fan by the lit ground's outline."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 
 import numpy as np
 
 from deadground.arrays import Bools, Floats, Ints, Values, changes, indices_of, pick, some
-from deadground.caching import cached_property
+from deadground.caching import RecentResults, cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
@@ -35,7 +35,7 @@ class Lighting:
         self._board = board
         self._index = terrain_index
         self._surface = surface
-        self._tables: dict[UnitTable, Bools] = {}
+        self._tables: RecentResults[Bools] = RecentResults(1)
 
     @cached_property
     def beams(self) -> list[Beam]:
@@ -73,7 +73,8 @@ class Lighting:
         if end.lit_strips:
             return end.lit_strips.hold_along(profile.ray, profile.probe)
         if isinstance(who, UnitsByRay):
-            return pick(self._lit_units(who.table)[who.row], profile.ray)
+            by_unit = self._tables.get(who.table, partial(self._lit_units, who.table))
+            return pick(by_unit[who.row], profile.ray)
 
         def in_any(xs: Floats, ys: Floats, _: Ints) -> Bools:
             lit = np.zeros(len(xs), bool)
@@ -85,16 +86,13 @@ class Lighting:
         return end.by_place(in_any)
 
     def _lit_units(self, table: UnitTable) -> Bools:
-        if table not in self._tables:
-            lit = np.zeros(len(table.units), bool)
-            xs, ys, reach = np.array([(*beam.lamp.source.at, beam.lamp.reach) for beam in self.beams]).T
-            in_reach = np.hypot(table.xs - xs[:, None], table.ys - ys[:, None]) <= reach[:, None] + TOLERANCE
-            for number in indices_of(in_reach.any(axis=1)).tolist():
-                rows = indices_of(in_reach[number] & ~lit)
-                lit[rows] = self.beams[number].lights_units([table.units[row] for row in rows.tolist()])
-            self._tables = {table: lit}
-            return lit
-        return self._tables[table]
+        lit = np.zeros(len(table.units), bool)
+        xs, ys, reach = np.array([(*beam.lamp.source.at, beam.lamp.reach) for beam in self.beams]).T
+        in_reach = np.hypot(table.xs - xs[:, None], table.ys - ys[:, None]) <= reach[:, None] + TOLERANCE
+        for number in indices_of(in_reach.any(axis=1)).tolist():
+            rows = indices_of(in_reach[number] & ~lit)
+            lit[rows] = self.beams[number].lights_units([table.units[row] for row in rows.tolist()])
+        return lit
 
     def along(self, profile: Profile, target: Unit, *, draft: bool) -> Strips:
         """The stretches of these rays on which a lamp lights the target."""

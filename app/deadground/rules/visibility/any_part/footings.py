@@ -1,6 +1,7 @@
 """Where a model stands, and how much of its base counts."""
 
 from collections.abc import Hashable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,6 @@ from deadground.sight import Surface
 
 # On the table.
 _CLEARANCE_MM = 0.02
-_MOST_KEPT = 20_000
 
 
 class StandingModel(NamedTuple):
@@ -47,19 +47,18 @@ def standing_models(context: RulesContext, units: Sequence[Unit]) -> list[Standi
     """They are kept in the index, so that a drag works out only the one that moves."""
     index = context.terrain_index
     surface = context.surface
-    keys = [(_key(unit), surface) for unit in units]
-    kept = index.footings
-    found = {key: kept.get(key) for key in keys}
-    if new := {key: unit for key, unit in zip(keys, units, strict=True) if found[key] is None}:
-        cores = np.array([base_core(unit) for unit in new.values()], object)
-        paddings = np.array([base_padding(unit) for unit in new.values()]) + TOLERANCE
-        which, piece = index.shapes.query(cores, "dwithin", paddings)
-        bounds = which.searchsorted(np.arange(len(new) + 1)).tolist()
-        if len(kept) > _MOST_KEPT:
-            kept.clear()
-        for (key, unit), first, stop in zip(new.items(), bounds, bounds[1:], strict=False):
-            found[key] = kept[key] = _stand(index, surface, unit, piece[first:stop])
-    return [model for key in keys if (model := found[key])]
+
+    def stand(new: list[Unit]) -> list[StandingModel]:
+        cores = np.array(list(map(base_core, new)), object)
+        which, piece = index.shapes.query(
+            cores, "dwithin", np.array(list(map(base_padding, new))) + TOLERANCE
+        )
+        bounds = pairwise(which.searchsorted(np.arange(len(new) + 1)).tolist())
+        return [
+            _stand(index, surface, unit, piece[slice(*own)]) for unit, own in zip(new, bounds, strict=True)
+        ]
+
+    return index.footings.get([(_key(unit), surface) for unit in units], units, stand)
 
 
 def models_at(context: RulesContext, unit: Unit, points: Floats) -> list[StandingModel]:
