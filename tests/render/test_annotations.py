@@ -1,10 +1,11 @@
 import itertools
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deadground.model.diagrams.annotations import ANNOTATION_KINDS
+from deadground.model.diagrams.annotations import AnnotationKind
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.lines import paint_annotation_lines
 from deadground.render.annotations.paths import MapProjection
@@ -45,7 +46,7 @@ def label_boxes(*annotations):
 
 @settings(max_examples=150)
 @given(
-    st.sampled_from(ANNOTATION_KINDS),
+    st.sampled_from(get_args(AnnotationKind)),
     st.lists(ANCHORS, min_size=3, max_size=3),
     st.sampled_from(["", " ", "\x01", "Words " * 9]),
 )

@@ -65,6 +65,18 @@ def as_ring(coordinates: ArrayLike) -> Ring:
     return tuple(map(tuple, np.asarray(coordinates, dtype=float).reshape(-1, 2).tolist()))
 
 
+def distances_along(path: Floats) -> Floats:
+    """To each of its points, from the first."""
+    return np.asarray(np.r_[0, np.hypot(*np.diff(path, axis=0).T).cumsum()])
+
+
+def points_along(line: Any, along: ArrayLike, *, as_shares: bool = False) -> Floats:
+    """At these distances from its start, or shares of its length, with shape (n, 2)."""
+    return shapely.get_coordinates(
+        shapely.line_interpolate_point(line, np.asarray(along), normalized=as_shares)
+    )
+
+
 def without_repeats(points: Ring, *, closed: bool) -> Ring:
     """Drop each point that repeats the one before it, and a closed ring's repeat of its first."""
     kept = list(compress(points, map(ne, points, (None, *points))))

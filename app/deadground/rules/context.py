@@ -1,7 +1,8 @@
 """A map under one rule set: where every question starts."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
+from operator import and_
 
 import numpy as np
 
@@ -232,6 +233,10 @@ class RulesContext:
             for failure, passing in part.tests(lines).items():
                 found[failure] &= passing
         return {failure: passing for failure, passing in found.items() if passing is not ALWAYS}
+
+    def passing(self, lines: Sightlines) -> Interval:
+        """Where they pass every test."""
+        return reduce(and_, self.tests(lines).values(), ALWAYS)
 
     def parts_in(self, *slots: str) -> list[Part]:
         return [self.parts[slot] for slot in slots if slot in self.parts]

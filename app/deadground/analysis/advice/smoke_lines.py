@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from deadground.analysis.movement.forecast import Forecast
 from deadground.analysis.movement.ways import Way
-from deadground.arrays import Bools, Floats, Ints, changes, indices_of, stacked
+from deadground.arrays import Bools, Floats, Ints, Singles, changes, indices_of, stacked
 from deadground.model.forces.units import Unit
+from deadground.model.geometry import points_along
 from deadground.rules.visibility import SmokeTrial, leeway_of
 
 _SAMPLES = 160
@@ -23,7 +23,7 @@ class Marks(NamedTuple):
     step: Ints
     starts: Floats
     ends: Floats
-    at_start: NDArray[np.float32]
+    at_start: Singles
     at_end: float
 
 
@@ -40,9 +40,7 @@ class Lines:
         seen = (np.arange(count) + 0.5) / count * lengths.sum()
         owner = lengths.cumsum().searchsorted(seen)
         along = np.array([stretch.end for stretch in exposed])[owner] - (lengths.cumsum()[owner] - seen)
-        places = shapely.get_coordinates(
-            shapely.line_interpolate_point(shapely.LineString(way.points), along)
-        )
+        places = points_along(shapely.LineString(way.points), along)
         steps = 1 + np.searchsorted([halt.along for halt in way.halts[:-1]], along)
         steps *= not forecast.outlook.is_timeless
         watchers = {

@@ -16,7 +16,7 @@ from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.edits.transforms import centre_of
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import covers_xy, multipolygon_of
+from deadground.model.geometry import covers_xy, multipolygon_of, points_along
 from deadground.model.records import Point
 from deadground.rules.context import RulesContext
 from deadground.rules.visibility import (
@@ -58,10 +58,7 @@ class Named(NamedTuple):
             grid = open_grid(self.ground, count)
             return grid.points, grid.weight / grid.weight.sum()
         else:
-            along = (np.arange(count) + 0.5) / count
-            points = shapely.get_coordinates(
-                shapely.line_interpolate_point([self.ground], along, normalized=True)
-            )
+            points = points_along(self.ground, (np.arange(count) + 0.5) / count, as_shares=True)
         return points, np.full(len(points), 1 / len(points))
 
 

@@ -27,6 +27,7 @@ from deadground.model.geometry import contains_xy
 from deadground.model.records import Ring
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import Effect
+from deadground.rules.facts.obstacles import IN_THE_WAY
 from deadground.rules.terrain_index import height_of
 from deadground.rules.visibility import Segment, leeway_of
 
@@ -49,15 +50,7 @@ _SPARE_PIECES = 200
 # Shares of the table's length.
 _DETAIL = 1 / 300
 _PROBE_STEP = 1 / 150
-_AFFECTING_SIGHT = (
-    Effect.GROUND
-    | Effect.CLOSE
-    | Effect.BUILDING
-    | Effect.BARRIER
-    | Effect.SMOKE
-    | Effect.IN_OUT
-    | Effect.COVER
-)
+_AFFECTING_SIGHT = IN_THE_WAY | Effect.COVER
 _PAIRS_AT_ONCE = 500_000
 # The first columns of a table, each with what a difference in it counts for.
 _ROWS = {

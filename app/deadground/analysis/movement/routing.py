@@ -27,7 +27,7 @@ from deadground.arrays import Floats, Ints, indices_of
 from deadground.errors import MapError
 from deadground.limits import MAX_TURNS
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import Bounds, as_ring, covers_xy
+from deadground.model.geometry import Bounds, as_ring, covers_xy, distances_along
 from deadground.model.records import Point, Ring
 from deadground.rules.cache import ResultCache
 from deadground.rules.going.cost_map import CostMap, Patch
@@ -228,7 +228,7 @@ class WayFinder:
         if not untils:
             return path, np.zeros(len(path) - 1, np.intp)
         meter = self._ground.costs.meter(path)
-        behind = np.r_[0, np.hypot(*np.diff(path, axis=0).T).cumsum()]
+        behind = distances_along(path)
         halts = meter.along_at([until for until in untils if until < meter.total])
         along = np.union1d(behind, halts)
         cut = np.column_stack([np.interp(along, behind, values) for values in path.T])

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, TypeVar
 
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QInputDevice,
     QKeyEvent,
@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QGraphicsView,
 )
 
+from deadground.editor.background.timers import single_shot
 from deadground.editor.scene.items import LayerItem, LayerPainter, MapItem, MapScene
 from deadground.limits import MAX_COORDINATE
 from deadground.model.geometry import Bounds
@@ -87,8 +88,7 @@ class Canvas(QGraphicsView):
         self._tool_cursor = Qt.CursorShape.ArrowCursor
         # The room that the layers painted so far have taken for their labels.
         self.labels = LabelPlacer()
-        self._still = QTimer(self, singleShot=True, interval=_STILL_MS)
-        self._still.timeout.connect(self.stopped)
+        self._still = single_shot(self, _STILL_MS, self.stopped.emit)
         self.stopped.connect(self.redraw)
         self.setScene(self.map_scene)
         self.setFrameShape(QFrame.Shape.NoFrame)

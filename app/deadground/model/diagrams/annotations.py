@@ -1,7 +1,7 @@
 """What an author writes and draws over the map."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 
@@ -27,7 +27,6 @@ AnnotationKind = Literal[
 ]
 Saying = Literal["verdict", "cover", "range", "visibility", "roll"]
 Dashes = Literal["solid", "dashed", "dotted"]
-ANNOTATION_KINDS: tuple[AnnotationKind, ...] = get_args(AnnotationKind)
 MAX_ANNOTATIONS = 1_000
 MOST_ARROW_POINTS = 100
 MOST_DICE = 12

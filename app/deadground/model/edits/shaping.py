@@ -10,7 +10,7 @@ from deadground.arrays import Floats
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.edits.transforms import turn
-from deadground.model.geometry import as_ring, without_repeats
+from deadground.model.geometry import as_ring, points_along, without_repeats
 from deadground.model.records import Point, Ring
 from deadground.model.terrain.pieces import Piece
 from deadground.model.terrain.types import TerrainType
@@ -33,7 +33,7 @@ def smoothed(stroke: Ring, dot: float) -> Ring:
     """A freehand stroke without its jitter or needless points. `dot` is the metres under one pixel."""
     line = shapely.LineString(stroke)
     count = min(max(2, round(line.length / (2 * dot))), 20_000)
-    points = shapely.get_coordinates(shapely.line_interpolate_point(line, np.linspace(0, line.length, count)))
+    points = points_along(line, np.linspace(0, line.length, count))
     for _ in range(12):
         points[1:-1] = (points[:-2] + 2 * points[1:-1] + points[2:]) / 4
     simple = shapely.LineString(points).simplify(0.7 * dot, preserve_topology=False)

@@ -12,7 +12,7 @@ from deadground.arrays import Bools, Floats, Ints, indices_of
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import as_ring
+from deadground.model.geometry import as_ring, distances_along
 from deadground.model.grid import Grid
 from deadground.model.records import Point, Ring
 from deadground.rules.going.cost_map import Meter
@@ -63,7 +63,7 @@ class CellGoing:
         cells = self.grid.cells_at(points)
         costs, barriers = self._priced(cells[:-1], cells[1:])
         costs = np.where(barriers < 0, costs, self._lengths(cells[:-1], cells[1:]))
-        return Meter(np.r_[0, np.hypot(*np.diff(points, axis=0).T).cumsum()], np.r_[0, costs.cumsum()])
+        return Meter(distances_along(points), np.r_[0, costs.cumsum()])
 
     def barrier_at(self, unit: Unit) -> Obstacle | None:
         [barrier] = self._barring_cells(self.grid.cells_at([unit.at])).tolist()

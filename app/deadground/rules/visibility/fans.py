@@ -197,9 +197,7 @@ class Fan:
 
         def judge(rays: Rays) -> dict[Any, Strips]:
             lines = self._lines(rays, _breaks(outward(self._lines(rays)), chosen))
-            seen = ALWAYS
-            for passing in self.context.tests(lines).values():
-                seen &= passing
+            seen = self.context.passing(lines)
             values = self.context.report(outward(lines), chosen)[field]
             graded = {
                 (value,): Strips.of(lines.profile, seen & only(values == value))

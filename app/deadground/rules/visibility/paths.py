@@ -8,6 +8,7 @@ import shapely
 from deadground.arrays import Bools, Floats, cross, expand, indices_of
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
+from deadground.model.geometry import points_along
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.measure import base_reach
 from deadground.rules.visibility.corners import Corners
@@ -49,9 +50,7 @@ def seen_along(
     has_own_cuts = not draft and not (is_any_part(context) and base_reach(target))
 
     def sees_at(observer: Unit, along: Floats) -> Bools:
-        return sees(
-            context, observer, target, shapely.get_coordinates(shapely.line_interpolate_point(path, along))
-        )
+        return sees(context, observer, target, points_along(path, along))
 
     def stretches(observer: Unit) -> Floats:
         if path.distance(shapely.Point(observer.at)) > context.reach(observer, target) + TOLERANCE:
@@ -78,7 +77,7 @@ def _seen_by_cell(
     context: RulesContext, observers: Sequence[Unit], target: Unit, path: shapely.LineString
 ) -> list[Floats]:
     cuts = np.array([0, *borders_along(context.board.cells, shapely.get_coordinates(path)), path.length])
-    middles = shapely.get_coordinates(shapely.line_interpolate_point(path, (cuts[:-1] + cuts[1:]) / 2))
+    middles = points_along(path, (cuts[:-1] + cuts[1:]) / 2)
     return [
         cuts[np.diff(sees(context, observer, target, middles), prepend=False, append=False)].reshape(-1, 2)
         for observer in observers

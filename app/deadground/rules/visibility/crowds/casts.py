@@ -1,8 +1,6 @@
 """What many observers see along rays that are cast and judged together."""
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from operator import and_
 
 import numpy as np
 
@@ -11,7 +9,7 @@ from deadground.model.forces.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Footing, Footings
 from deadground.rules.facts.unit_table import UnitsByRay, UnitTable
-from deadground.sight import ALWAYS, Rays, Strips, Viewpoint, cast_fans, in_batches
+from deadground.sight import Rays, Strips, Viewpoint, cast_fans, in_batches
 
 _RAYS_AT_ONCE = 4096
 
@@ -49,7 +47,7 @@ class Crowd:
             profile = cast_fans(origins, [chosen[own] for own in owns], cutter)
             standing = Footings(self._footings, near.row) if self._footings else None
             lines = context.lines(profile, near, self._target, footings=(standing, None))
-            strips = Strips.of(lines.profile, reduce(and_, context.tests(lines).values(), ALWAYS))
+            strips = Strips.of(lines.profile, context.passing(lines))
             return ray[strips.ray], strips.low, strips.high
 
         batches = [(wanted[:0], np.zeros(0), np.zeros(0)), *in_batches(len(wanted), seen_on, _RAYS_AT_ONCE)]

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from deadground.arrays import Bools, Floats, Ints
+from deadground.arrays import Bools, Floats, Ints, Singles
 from deadground.caching import cached_property
 from deadground.model.forces.units import Unit
 from deadground.model.records import Point
@@ -14,8 +13,6 @@ from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Footing
 from deadground.rules.visibility.crowds.casts import crowds_of
 from deadground.sight import Rays, Strips, to_table_edge
-
-Singles = NDArray[np.float32]
 
 # Distances along a ray are told apart to this many steps of the longest.
 _STEPS = 4096

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from deadground.arrays import Bools, Floats, Ints, indices_of
+from deadground.arrays import Bools, Floats, Ints, Singles, indices_of
 from deadground.model.forces.units import Unit
 from deadground.rules.context import RulesContext
 from deadground.rules.parts.relief.base import Headroom
-from deadground.rules.visibility.culling.solids import Singles, Solids
+from deadground.rules.visibility.culling.solids import Solids
 
 # Making the cells takes about as long as casting this many lines.
 _WORTH_CELLS = 10_000

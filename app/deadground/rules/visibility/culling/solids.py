@@ -3,16 +3,13 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from deadground.arrays import Bools, Floats, Ints, expand, indices_of
+from deadground.arrays import Bools, Floats, Ints, Singles, expand, indices_of
 from deadground.checkpoints import checkpoint
 from deadground.model.terrain.types import Effect
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.spans import Spans
 from deadground.sight import Edges, cast_segments, in_batches
-
-Singles = NDArray[np.float32]
 
 _CELLS = 400_000
 _STANDING = Effect.CLOSE | Effect.BUILDING

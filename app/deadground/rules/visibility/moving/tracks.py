@@ -1,6 +1,5 @@
 """Where units are, and how they stand, at any time during a turn."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from deadground.arrays import Floats, Ints
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import bearing_to
+from deadground.model.geometry import bearing_to, distances_along
 from deadground.model.grid import Grid
 from deadground.model.records import Ring
 from deadground.model.turns.timeline import Move
@@ -26,7 +25,7 @@ class Tracks:
         self._grid = grid
         self.moves = moves
         self.paths = [tuple(point for point, _ in groupby(move.path)) for move in moves]
-        along = [np.cumsum([0, *(math.dist(*leg) for leg in pairwise(path))]) for path in self.paths]
+        along = [distances_along(np.array(path)) for path in self.paths]
         self.length = np.array([each[-1] for each in along], float)
         # For each unit, the times at which it is at the points of its path.
         self.times: list[Floats] = [each / (each[-1] or 1) for each in along]

@@ -5,8 +5,6 @@ Every line that is returned has been judged as a verdict is, so it is really the
 
 import math
 from collections.abc import Iterator
-from functools import reduce
-from operator import and_
 
 import numpy as np
 import shapely
@@ -27,7 +25,7 @@ from deadground.rules.visibility.search.parties import Party, Segment, between_p
 from deadground.rules.visibility.search.proposals import Proposals
 from deadground.rules.visibility.search.summits import summits_in
 from deadground.rules.visibility.search.walls import sure_walls
-from deadground.sight import ALWAYS, Interval
+from deadground.sight import Interval
 
 # Of the proposals in one batch, no more than this many are judged. Nearly always the first is right.
 _MOST_JUDGED = 24
@@ -153,9 +151,7 @@ class _Search:
             walls = sure_walls(context, [party.unit for party in parties], ends[0][1] | ends[1][1])
 
         def passing(lines: Sightlines) -> Interval:
-            if sound:
-                return sound.heard(lines, self._target.unit)
-            return reduce(and_, context.tests(lines).values(), ALWAYS)
+            return sound.heard(lines, self._target.unit) if sound else context.passing(lines)
 
         near, far = reversed(ends) if self._reverse else ends
         return Proposals(context, near, far, passing, reverse=self._reverse, walls=walls, reach=self.reach)

@@ -16,7 +16,7 @@ from deadground.arrays import Bools, Floats, cross, expand, indices_of, rows_at,
 from deadground.checkpoints import checkpoint
 from deadground.limits import TOLERANCE
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import covers_xy, polygons_of
+from deadground.model.geometry import covers_xy, points_along, polygons_of
 from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.visibility.corners import Corners, beside, lines_between
@@ -187,9 +187,9 @@ def _tips(area: BaseGeometry) -> Floats:
 
 
 def _spread_over(area: BaseGeometry, count: int) -> Floats:
-    outline = shapely.MultiLineString(_rings(area))
-    places = shapely.line_interpolate_point(outline, (np.arange(count) + 0.5) / count, normalized=True)
-    return np.asarray(shapely.get_coordinates(places))
+    return points_along(
+        shapely.MultiLineString(_rings(area)), (np.arange(count) + 0.5) / count, as_shares=True
+    )
 
 
 def _may_meet(lines: Floats, area: BaseGeometry) -> Bools:
