@@ -202,3 +202,12 @@ def test_the_blocked_sentence_gives_the_heights_at_the_distance_that_it_names():
     [sentence] = [step for step in deadground.look(board, "a", "b").steps if step.startswith("Blocked")]
     away, top = map(float, re.search(r"([\d.]+) m away, rises to ([\d.]+) m", sentence).groups())
     assert top == pytest.approx((away - 100) / 20, abs=0.15)
+
+
+def test_a_tank_on_the_table_s_very_corner_has_a_view():
+    hill = {"id": "hill", "kind": "contour", "level": 1, "points": box(-200, 700, 200, 1200)}
+    tank = {"id": "tank", "type": "afv", "at": [0, 1200]}
+    board = make_board(size=[1200, 1200], terrain=[hill], units=[tank], **SLOPES)
+    view = deadground.view(board, "tank", target_type="afv")
+    xs, ys = np.random.default_rng(0).uniform(0, 1200, (2, 2000))
+    assert view.seen.area / 1200**2 == pytest.approx(view.contains(xs, ys).mean(), abs=0.03)

@@ -73,3 +73,8 @@ def test_a_linear_function_is_at_most_a_limit_up_to_where_it_reaches_it():
     depth = LinearFunction(base=np.array([-2.0, 0.5, 1.5, 1.0]), rate=np.array([0.1, 0, 0, 0]))
     assert depth.at_most(1).high[0] == pytest.approx(30)
     assert holds(depth.at_most(1), 31, 1e6, 0, 1e6) == [False, True, False, True]
+
+
+def test_a_twisted_spike_on_a_ring_does_not_turn_it_into_a_hole():
+    ring = np.array([[0, 0], [10, 0], [10, 10], [4, 10], [3, 11], [3.001, 11], [4.001, 10], [0, 10], [0, 0]])
+    assert sight.Region(ring, np.array([0])).shape.area == pytest.approx(100, abs=0.01)

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from deadground.arrays import NO_INDICES, Bools, Floats, Ints, changes
+from deadground.arrays import NO_INDICES, Bools, Floats, Ints, changes, cross
 from deadground.caching import cached_property
 from deadground.model.geometry import polygons_of
 
@@ -50,11 +50,10 @@ class Region:
         points, ring = self._enclosing()
         if not len(points):
             return shapely.Polygon()
-        rings = np.asarray(shapely.linearrings(points, indices=ring))
-        areas = np.asarray(shapely.polygons(rings))
+        areas = np.asarray(shapely.polygons(shapely.linearrings(points, indices=ring)))
         broken = ~shapely.is_valid(areas)
         areas[broken] = shapely.make_valid(areas[broken], method="structure", keep_collapsed=False)
-        return _nested(areas, shapely.is_ccw(rings))
+        return _nested(areas, _are_outer(points, ring))
 
 
 NOWHERE = Region(np.zeros((0, 2)), NO_INDICES)
@@ -63,6 +62,13 @@ NOWHERE = Region(np.zeros((0, 2)), NO_INDICES)
 def _as_area(shape: BaseGeometry) -> BaseGeometry:
     polygons = polygons_of(shape)
     return polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
+
+
+def _are_outer(points: Floats, ring: Ints) -> Bools:
+    """By the sign of each ring's area. Shapely's `is_ccw` goes by one corner, where a ring may be twisted."""
+    # Each ring starts and ends at its own (0, 0), so the step from one to the next adds nothing.
+    own = points - points[changes(ring)][ring]
+    return np.asarray(np.bincount(ring[1:], cross(own[:-1], own[1:])) > 0)
 
 
 def _nested(areas: np.ndarray, is_outer: Bools) -> BaseGeometry:
