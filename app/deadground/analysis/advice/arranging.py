@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from deadground.analysis.advice.sites import Question, Sites
-from deadground.analysis.advice.spacing import Gaps, Outline, Standing, gaps, parts_of, ring_round
+from deadground.analysis.advice.spacing import Gaps, Outline, PlacedBase, gaps, parts_of, ring_round
 from deadground.arrays import Bools, Floats, Ints, indices_of
 from deadground.checkpoints import checkpoint
 from deadground.model.forces.units import Unit
@@ -59,11 +59,11 @@ class Arranger:
             parties.values(), key=lambda party: -sum(sites[one].reach ** 2 for one in party)
         )
         # By group, its models that are not being sited.
-        self._staying: dict[str, list[Standing]] = {unit.group: [] for unit in units if unit.group}
+        self._staying: dict[str, list[PlacedBase]] = {unit.group: [] for unit in units if unit.group}
         self._others: list[Unit] = []
         for unit in (unit for unit in board.units if unit.id not in own):
             if unit.group in self._staying:
-                self._staying[unit.group].append(Standing(Outline(unit), unit.at, unit.facing))
+                self._staying[unit.group].append(PlacedBase(Outline(unit), unit.at, unit.facing))
             elif not unit.elevation:
                 self._others.append(unit)
         self._room: dict[tuple[int, int], Bools] = {}
@@ -126,10 +126,10 @@ class Arranger:
             wanted[self._sites[model].seen_from(*choice)] = 0
         return wanted
 
-    def _standing(self, model: int, chosen: Arrangement) -> Standing:
-        return Standing(self._sites[model].outline, self.point_of(model, chosen), chosen[model].facing)
+    def _standing(self, model: int, chosen: Arrangement) -> PlacedBase:
+        return PlacedBase(self._sites[model].outline, self.point_of(model, chosen), chosen[model].facing)
 
-    def _fellows(self, chosen: Arrangement, model: int) -> list[Standing]:
+    def _fellows(self, chosen: Arrangement, model: int) -> list[PlacedBase]:
         """The rest of its group, if it must keep with them."""
         group = self._units[model].group
         if group is None or self._limits[model] is None:
@@ -153,7 +153,7 @@ class Arranger:
         sites = self._sites[model]
         kept = np.arange(len(places))
 
-        def gaps_to(others: Sequence[Standing]) -> Gaps:
+        def gaps_to(others: Sequence[PlacedBase]) -> Gaps:
             turned = None if facings is None else facings[kept]
             return gaps(sites.outline, sites.points[places[kept]], turned, others)
 

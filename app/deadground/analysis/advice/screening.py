@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadground.analysis.advice.smoke_lines import HinderedLines, Lines, lines_of
+from deadground.analysis.advice.smoke_lines import HinderedLines, Lines, lines_to_screen
 from deadground.analysis.movement.forecast import Forecast
 from deadground.analysis.movement.ways import Way, judged
 from deadground.analysis.progress import Progress, between, quietly, tracked
@@ -218,7 +218,7 @@ def best_screen(
     if not before.exposed:
         return Screen((), before, before)
     progress(0.25)
-    lines = lines_of(forecast, unit, before)
+    lines = lines_to_screen(forecast, unit, before)
     clouds = _Clouds(forecast, unit, lines, width)
     chosen = _chosen(lines, clouds.cuts, rounds)
     closer = [1 / 8, 1 / 2]

@@ -111,6 +111,6 @@ class HinderedLines(Lines):
         return shares >= _WHOLE, shares
 
 
-def lines_of(forecast: Forecast, unit: Unit, way: Way) -> Lines:
+def lines_to_screen(forecast: Forecast, unit: Unit, way: Way) -> Lines:
     only_hinders = forecast.context.rules.part_name("foliage") == "hindrance"
     return (HinderedLines if only_hinders else Lines)(forecast, unit, way)

@@ -38,7 +38,7 @@ class Outline:
         return np.interp(angles, _ANGLES, self._outer), np.interp(angles, _ANGLES, self._inner)
 
 
-class Standing(NamedTuple):
+class PlacedBase(NamedTuple):
     outline: Outline
     at: Point
     facing: float
@@ -51,7 +51,7 @@ class Gaps(NamedTuple):
     width: Floats
 
 
-def gaps(own: Outline, points: Floats, facings: Floats | None, others: Sequence[Standing]) -> Gaps:
+def gaps(own: Outline, points: Floats, facings: Floats | None, others: Sequence[PlacedBase]) -> Gaps:
     """With no `facings`, each answer is the best that any facing could give."""
     x, y = np.moveaxis(np.array([one.at for one in others]).reshape(-1, 2) - points[:, None], 2, 0)
     outer = np.array([one.outline.most for one in others]) + np.zeros_like(x)
@@ -69,7 +69,7 @@ def gaps(own: Outline, points: Floats, facings: Floats | None, others: Sequence[
     return Gaps(distance >= np.maximum((outer + own_outer) * APART, _LEAST), distance - inner - own_inner)
 
 
-def parts_of(group: Sequence[Standing], limit: float) -> list[Ints]:
+def parts_of(group: Sequence[PlacedBase], limit: float) -> list[Ints]:
     """The numbers of the models in each part of a group that keeps together."""
     from scipy.sparse.csgraph import connected_components
 
@@ -83,7 +83,7 @@ def parts_of(group: Sequence[Standing], limit: float) -> list[Ints]:
     return [indices_of(part == number) for number in range(count)]
 
 
-def ring_round(other: Standing, own: Outline, limit: float) -> Floats:
+def ring_round(other: PlacedBase, own: Outline, limit: float) -> Floats:
     """Places at which a base could stand with a gap of at most `limit` from another."""
     nearest = (own.least + other.outline.least) * APART**2 + 2 * _LEAST
     distances = np.linspace(nearest, own.most + other.outline.most + 0.9 * limit, 4 if own.is_round else 8)

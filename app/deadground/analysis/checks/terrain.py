@@ -14,7 +14,7 @@ from deadground.limits import TOLERANCE
 from deadground.model.geometry import multipolygon_of, polygons_of
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
-from deadground.rules.dice import usual_height_rows
+from deadground.rules.rolled_heights import usual_height_rows
 from deadground.rules.terrain_index import height_scale
 from deadground.text.lengths import format_number
 

@@ -42,7 +42,7 @@ def overlay_of(
     """A draft is quick enough for a drag. It leaves out whatever it cannot work out in time."""
     cache = cache or ResultCache()
     board = context.board
-    observers = observers_of(board, request)
+    observers = units_shaded_for(board, request)
     overlay = _shading(context, observers, request, cache, draft)
     routed = [unit for unit in observers if unit.route and "routes" in request.layers]
     forecast = Forecast(context, request.outlook, request.avoided) if routed else None
@@ -89,7 +89,7 @@ def _chosen(board: Board, request: Request) -> list[Unit]:
     return [unit for name in request.units if isinstance(unit := board.find(name), Unit)]
 
 
-def observers_of(board: Board, request: Request) -> list[Unit]:
+def units_shaded_for(board: Board, request: Request) -> list[Unit]:
     """The chosen units or their whole sides; with none chosen, the side whose map it is."""
     chosen = _chosen(board, request)
     if chosen and request.focus != "side":

@@ -30,7 +30,7 @@ class Patch(NamedTuple):
     toll: float = 0
 
 
-class Crossings(NamedTuple):
+class _BordersMet(NamedTuple):
     """Lines meet borders a `share` of the way along. There the rate rises by `rise`, and `toll` is paid."""
 
     line: Ints
@@ -134,7 +134,7 @@ class CostMap:
         kept = indices_of((column >= 0) & (column < columns) & (row >= 0) & (row < rows))
         border = border[kept]
         rise = self._rates[border] * np.sign(before - after)[border]
-        met = Crossings((row * columns + column)[kept], along[kept], rise, self._tolls[border])
+        met = _BordersMet((row * columns + column)[kept], along[kept], rise, self._tolls[border])
         return met.costs(np.full(rates.size, side * math.hypot(*step)), rates.ravel()).reshape(rates.shape)
 
     def _cells(self, points: Floats) -> Ints:
@@ -158,12 +158,12 @@ class CostMap:
         counts = np.bincount(bucket, minlength=self._shape.prod())
         return border[bucket.argsort(kind="stable")], np.r_[0, counts.cumsum()]
 
-    def _crossings(self, starts: Floats, ends: Floats) -> Crossings:
+    def _crossings(self, starts: Floats, ends: Floats) -> _BordersMet:
         """Each line is cut into pieces no longer than a bucket, and tried against what is filed there."""
         steps = ends - starts
         parts = (np.abs(steps).max(axis=1) / self._side).astype(np.intp) + 1
         if not (self.patches and len(parts)):
-            return Crossings(NO_INDICES, np.zeros(0), np.zeros(0), np.zeros(0))
+            return _BordersMet(NO_INDICES, np.zeros(0), np.zeros(0), np.zeros(0))
         cuts = indices_of(changes(parts.cumsum() // _PIECES_AT_ONCE))
         found = []
         for first, stop in pairwise([*cuts.tolist(), len(parts)]):
@@ -172,7 +172,7 @@ class CostMap:
             found.append(met._replace(line=met.line + first))
         return stacked(found)
 
-    def _crossings_of(self, starts: Floats, steps: Floats, parts: Ints) -> Crossings:
+    def _crossings_of(self, starts: Floats, steps: Floats, parts: Ints) -> _BordersMet:
         line, part = expand(np.zeros_like(parts), parts)
         bucket = self._buckets(starts[line] + steps[line] * ((part + 0.5) / parts[line])[:, None])
         piece, place = expand(self._first[bucket], self._first[bucket + 1] - self._first[bucket])
@@ -192,7 +192,7 @@ class CostMap:
         share = cross(self._starts[border] - starts[line], self._ends[border] - self._starts[border]) / slant
         kept = indices_of(np.floor(share * parts[line]) == part[piece[astride]])
         border = border[kept]
-        return Crossings(
+        return _BordersMet(
             line[kept], share[kept], -self._rates[border] * np.sign(slant[kept]), self._tolls[border]
         )
 

@@ -52,7 +52,7 @@ class Band(NamedTuple):
     strips: Strips
 
 
-class Ground(NamedTuple):
+class FanRegions(NamedTuple):
     """What lies in arc and range, what is seen, and the rest. A `dead` of None is all that is unseen."""
 
     faced: Region
@@ -172,10 +172,10 @@ class Fan:
         """The ground on which the test passes. The regions may overlap."""
         return (self.outline(self.passing()),)
 
-    def ground(self) -> Ground:
+    def ground(self) -> FanRegions:
         stages = self.passing("arc"), self.passing(), self.failing("blind-spot", FAILURES[-1])
         faced, seen, dead = trace(stages, self.near.at)
-        return Ground(faced, (seen,), dead)
+        return FanRegions(faced, (seen,), dead)
 
     def covers(self, points: Floats) -> Bools:
         """Whether each point is shaded as seen. It goes by the rays, and so is not exact."""

@@ -27,8 +27,8 @@ from deadground.model.forces.units import (
 )
 from deadground.model.terrain.pieces import Piece
 from deadground.rules.context import RulesContext
-from deadground.rules.dice import with_rolled_height
 from deadground.rules.parts.sound.base import noise_of
+from deadground.rules.rolled_heights import with_rolled_height
 from deadground.rules.terrain_index import end_height_of, height_of, metres_per_model_mm
 from deadground.text.words import spoken
 

@@ -7,7 +7,7 @@ from itertools import product
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from deadground.analysis.overlays.builder import observers_of, unit_at
+from deadground.analysis.overlays.builder import unit_at, units_shaded_for
 from deadground.editor.background.derived import Derived
 from deadground.editor.background.timers import single_shot
 from deadground.editor.scene.layers.furniture import RULER_WIDTH
@@ -86,7 +86,7 @@ class HoverNote(QLabel):
             return [], None
         spot = spot_at(self._bench.canvas, pointer.at)
         if focus != "exposure" or not view.watched:
-            return observers_of(board, view.request), unit_at(board, spot, view.target)
+            return units_shaded_for(board, view.request), unit_at(board, spot, view.target)
         unit = view.watched[0]
         enemies = list(board.enemies_of(unit.side))
         if isinstance(spot, str):

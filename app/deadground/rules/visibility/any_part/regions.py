@@ -22,7 +22,7 @@ from deadground.rules.visibility.any_part.candidates import spread_points
 from deadground.rules.visibility.any_part.footings import standing_models
 from deadground.rules.visibility.any_part.pairs import LINE_FAILURES, LINE_SLOTS, as_point
 from deadground.rules.visibility.any_part.standing_room import grown_by_base, touched_by
-from deadground.rules.visibility.fans import Fan, Ground
+from deadground.rules.visibility.fans import Fan, FanRegions
 from deadground.sight import (
     ALWAYS,
     NOWHERE,
@@ -65,12 +65,12 @@ class AnyPartFan(Fan):
             any_part_regions(self.context, [self.near], self.far, draft=self.draft, reverse=self.reverse)
         )
 
-    def ground(self) -> Ground:
+    def ground(self) -> FanRegions:
         if not self.bounded_by:
-            return Ground(NOWHERE, self.seen, None)
+            return FanRegions(NOWHERE, self.seen, None)
         seen = union_of(self.seen)
         faced = self.outline(self.passing("arc")).shape | seen
-        return Ground(Region.of(faced), self.seen, Region.of(faced - seen))
+        return FanRegions(Region.of(faced), self.seen, Region.of(faced - seen))
 
     def covers(self, points: Floats) -> Bools:
         return np.asarray(covers_xy(union_of(self.seen), *points.T))

@@ -13,7 +13,7 @@ from deadground.rules.context import RulesContext
 from deadground.rules.facts.ends import Sightlines
 from deadground.rules.part import FAILURES, Failure, Guide, Part
 from deadground.rules.verdict import Verdict
-from deadground.rules.visibility.fans import Band, Fan, Ground
+from deadground.rules.visibility.fans import Band, Fan, FanRegions
 from deadground.rules.visibility.judging import exact_lines, failures_on, is_any_part
 from deadground.rules.visibility.pairs import judge, judge_all
 from deadground.sight import Region, Strips, region_of_cells
@@ -113,9 +113,9 @@ class CellFan(Fan):
     def bounded_by(self) -> list[str]:
         return [word for word in ("arc", "range") if some(self._passed == FAILURES.index(word))]
 
-    def ground(self) -> Ground:
+    def ground(self) -> FanRegions:
         dead = self.failing("blind-spot", FAILURES[-1])
-        return Ground(self.outline(self.passing("arc")), self.seen, self.outline(dead))
+        return FanRegions(self.outline(self.passing("arc")), self.seen, self.outline(dead))
 
     def covers(self, points: Floats) -> Bools:
         return np.append(self.seen_cells, False)[self._grid.numbers(self._grid.cells_at(points))]
