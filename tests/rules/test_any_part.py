@@ -9,6 +9,9 @@ import shapely
 from shapely import affinity
 
 import deadground
+from deadground.rules.cache import ResultCache
+from deadground.rules.context import RulesContext
+from deadground.rules.visibility import seen_regions
 from tests.boards import box, make_board
 from tests.rules.skirmishes import MM, SIDE, model, random_table, table, wall
 
@@ -147,3 +150,15 @@ def test_a_draft_shades_no_strip_behind_a_building_and_still_allows_for_the_base
     for draft in (True, False):
         view = deadground.view(board, "a", target_type={"base": base}, draft=draft)
         assert view.contains(*places).tolist() == [False, True, False]
+
+
+def test_a_huge_base_among_crossing_hedges_has_a_view():
+    terrain = [
+        {"id": "hedge", "kind": "hedge", "points": [[3, 4], [3, 6], [0, 4], [0, 6]]},
+        {"id": "bocage", "kind": "bocage", "points": [[5, -2], [7, 0], [7, -2], [5, 0]], "height": 5},
+    ]
+    tank = {"id": "tank", "type": "afv", "at": [6, 2], "radius": 20, "facing": 270}
+    board = make_board(size=[6, 6], metres_per_inch=5, rules="skirmish", terrain=terrain, units=[tank])
+    context = RulesContext(board)
+    [seen] = seen_regions(context, board.units, board.units[0], ResultCache(), draft=False)
+    assert seen.shape.covers(shapely.box(4, 1, 6, 3))

@@ -97,7 +97,8 @@ def grown_by_base(context: RulesContext, seen: BaseGeometry, target: Unit, draft
     parts = [seen, grown - by_walls]
     for offset in offsets:
         behind = shapely.union_all(_swept(edges, np.array([(0, 0), offset])))
-        parts.append(_areas(translate(near, *offset) - _areas(behind)))
+        # Rounding in the move can make an outline cross itself.
+        parts.append(_areas(translate(near, *offset)) - _areas(behind))
     return shapely.union_all([_areas(part) for part in parts]).buffer(clearance, quad_segs=1)
 
 
