@@ -25,14 +25,14 @@ def test_a_route_is_printed_saved_and_then_screened(run):
     assert (status, way["points"], way["exposed"]) == (0, [[100, 1000], [700, 1000]], 600)
     assert deadground.load("in.old.dgmap").unit("t").route == ()
     assert (
-        "1 round: never seen instead of 600 m"
+        "1 round, on turn 1: never seen instead of 600 m"
         in run('screen in.dgmap t --rounds 2 --width 2" -o out.dgmap')[1]
     )
     assert run("route out.dgmap t 700,1000")[1].startswith("t: 2 turns; never seen.")
 
 
 def test_a_unit_is_sited(run):
-    assert "100% of e" in run("site in.dgmap t --within home --watch e -o out.dgmap")[1]
+    assert "In the open, seeing e." in run("site in.dgmap t --within home --watch e -o out.dgmap")[1]
     assert max(deadground.load("out.dgmap").unit("t").at) < 300
 
 

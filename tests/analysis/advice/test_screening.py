@@ -6,6 +6,8 @@ import deadground
 from deadground import MapError
 from deadground.analysis.advice.screening import best_screen
 from deadground.analysis.movement.forecast import Forecast, Outlook
+from deadground.analysis.movement.ways import judged
+from deadground.model.scenario.turn import Turn
 from deadground.rules.context import RulesContext
 from tests.analysis.scenarios import area, unit
 from tests.boards import make_board
@@ -22,19 +24,36 @@ def table(units, **fields):
 def exposed(game):
     """In steps of 20 m, each on the turn on which it is walked."""
     seen = 0
+    game = game.replace(turns=(*game.turns, *[Turn()] * 9))
     for x in range(110, 1900, 20):
-        board = deadground.at_turn(game, min(1 + (x - 100) // 200, len(game.turns)))
+        board = deadground.at_turn(game, 1 + (x - 100) // int(game.unit("t").move))
         walker = board.unit("t").replace(at=(x, 900), movement="slow")
         seen += 20 * any(deadground.look(board, enemy.id, walker).seen for enemy in board.enemies_of("blue"))
     return seen
 
 
 def test_two_rounds_blind_two_watchers_and_a_third_is_saved():
-    screened = deadground.screen(table([TANK, WEST, EAST]), "t", rounds=3, width=100)
-    assert [(piece.kind, round(piece.bounds[2] - piece.bounds[0])) for piece in screened.terrain] == [
+    screened = deadground.screen(table([TANK | {"move": 600}, WEST, EAST]), "t", rounds=3, width=100)
+    [turn] = screened.turns
+    assert [(piece.kind, round(piece.bounds[2] - piece.bounds[0])) for piece in turn.added] == [
         ("smoke", 100)
     ] * 2
-    assert (exposed(screened), screened.turns) == (0, ())
+    assert exposed(screened) == 0
+
+
+def test_smoke_clears_during_a_long_route_on_a_map_with_no_turns():
+    """A round lasts three turns, and the route takes nine."""
+    game = table([TANK, WEST])
+    screen = best_screen(Forecast.of(game), game.unit("t"), 1, 100)
+    assert screen.after.exposed == pytest.approx(1200)
+    screened = deadground.screen(game, "t", rounds=3, width=100)
+    assert [number for number, turn in enumerate(screened.turns, 1) if turn.added] == [1, 4, 7]
+    assert exposed(screened) == 0
+
+
+def test_smoke_laid_at_the_start_of_a_map_with_no_turns_clears_too():
+    game = table([TANK, WEST], terrain=[area("s", "smoke", 350, 50, 450, 150, lasts=3)])
+    assert judged(Forecast.of(game), game.unit("t")).exposed == pytest.approx(1400)
 
 
 def test_smoke_is_laid_on_the_turn_when_it_is_needed_and_allows_for_drift():
@@ -93,6 +112,6 @@ def test_where_smoke_only_hinders_enough_rounds_are_laid_together_on_one_line(wo
     units = [unit("t", "blue", 450, 850, route=[[450, 950]]), unit("e", "red", 450, 50)]
     board = make_board(size=[2000, 1000], rules="hexes", grid_style="square", terrain=woods, units=units)
     assert deadground.screen(board, "t", rounds=rounds - 1, width=50) == board
-    screened = deadground.screen(board, "t", rounds=5, width=50)
+    screened = deadground.at_turn(deadground.screen(board, "t", rounds=5, width=50), 1)
     assert len(screened.terrain) == len(woods) + rounds
     assert [deadground.look(screened, "e", (450, y)).seen for y in (850, 950)] == [False, False]

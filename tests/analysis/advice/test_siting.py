@@ -64,7 +64,7 @@ def test_hiding_comes_before_watching_and_watching_before_cover():
     assert (road_seen(sited, "g1") | road_seen(sited, "g2")).mean() > 0.65
     assert placing.in_words.startswith("Both hidden, ")
     [placing] = placings(siting_question(RulesContext(table(terrain[::2])), ["g1", "g2"], "home", ["road"]))
-    assert placing.in_words == "100% of road, both in cover"
+    assert placing.in_words == "Both in cover, seeing road"
 
 
 def test_it_finds_the_one_pocket_that_no_part_of_a_zone_sees_into():

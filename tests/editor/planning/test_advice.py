@@ -51,6 +51,13 @@ def test_the_way_follows_the_pointer_from_safest_to_quickest_and_a_click_keeps_i
     assert not editor.board.unit("tank").route
 
 
+def test_a_route_names_only_the_turns_on_which_it_is_seen(editor):
+    # Seen from the gun, it hides x = 470 to 1530 on the route, and so all of turns 2 and 3.
+    shed = area("shed", "obstacle", 735, 600, 1265, 610, height=30)
+    start(editor, "1", [shed], [TANK | {"move": 400, "route": [[1800, 1000]]}, GUN])
+    assert editor.settle().routes["tank"].in_words(editor.board).endswith("on turns 1 and 4, by Pak 40")
+
+
 def test_waypoints_are_added_dragged_and_removed_and_a_barred_route_says_so(editor):
     start(editor, "T", [RIDGE])
     editor.click((1800, 1000), modifiers=CTRL)

@@ -124,7 +124,7 @@ def test_a_route_s_exposure_is_listed_by_turn_in_the_map_s_unit(editor):
     editor.settle()
     route = tree.topLevelItem(0)
     assert route.text(0) == 'Route: 8" of 18" exposed, 4 turns'
-    assert [route.child(row).text(0) for row in range(route.childCount())] == ['Turns 3 to 4: 8", by Post']
+    assert [route.child(row).text(0) for row in range(route.childCount())] == ['Turns 3 and 4: 8", by Post']
 
 
 def test_a_reserve_can_be_held_back_and_found_again_before_there_are_turns(editor):

@@ -12,7 +12,7 @@ import numpy as np
 
 from deadground.analysis.advice.smoke_lines import HinderedLines, Lines, lines_to_screen
 from deadground.analysis.movement.forecast import Forecast
-from deadground.analysis.movement.ways import Way, judged
+from deadground.analysis.movement.ways import Way, judged, turns_in_words
 from deadground.analysis.progress import Progress, between, quietly, tracked
 from deadground.arrays import NO_INDICES, Bools, Floats, Ints, indices_of
 from deadground.checkpoints import checkpoint
@@ -28,7 +28,7 @@ from deadground.model.terrain.pieces import Piece
 from deadground.model.turns.timeline import drift_in
 from deadground.rules.visibility import sees
 from deadground.text.lengths import counted
-from deadground.text.words import all_of, quoted
+from deadground.text.words import quoted
 
 _TRIED = 900
 _STARTS = 6
@@ -41,7 +41,7 @@ _CLOSER = np.mgrid[-1:1:7j, -1:1:7j].reshape(2, -1).T
 
 
 class Laid(NamedTuple):
-    """A cloud, and how many turns from now it is laid. It is 0 on a map with no turns."""
+    """A cloud, and how many turns from now it is laid."""
 
     step: int
     piece: Piece
@@ -52,6 +52,9 @@ class Screen(NamedTuple):
     before: Way
     after: Way
 
+    def turn_of(self, cloud: Laid) -> int:
+        return self.before.first_turn + cloud.step - 1
+
     def in_words(self, board: Board) -> str:
         """Such as "2 rounds, on turns 1 and 2: seen for 120 m instead of 640 m"."""
         show = board.scale.roughly
@@ -59,23 +62,17 @@ class Screen(NamedTuple):
             return (
                 "Smoke would hide none of this route" if self.before.exposed else "This route is never seen"
             )
-        turns = [
-            str(self.before.first_turn + step - 1)
-            for step in sorted({one.step for one in self.clouds})
-            if step
-        ]
-        when = f", on turn{'s' * bool(turns[1:])} {all_of(turns)}" if turns else ""
+        when = turns_in_words(set(map(self.turn_of, self.clouds)))
         seen = f"seen for {show(self.after.exposed)}" if self.after.exposed else "never seen"
-        return f"{counted(len(self.clouds), 'round')}{when}: {seen} instead of {show(self.before.exposed)}"
+        return (
+            f"{counted(len(self.clouds), 'round')}, on {when}: {seen} instead of {show(self.before.exposed)}"
+        )
 
 
 def with_clouds(game: Board, turn: int, clouds: Iterable[Laid]) -> Board:
     """The game with each cloud added on its turn, counted on from `turn`."""
     for step, piece in clouds:
         piece = piece.replace(id=IdMaker(game.taken_ids | game.ids_in_game).claim(piece.id))
-        if not step:
-            game = game.replace(terrain=game.terrain.adding([piece]))
-            continue
         turns = [*game.turns, *[Turn.model_construct()] * (turn + step - len(game.turns))]
         if len(turns) > MAX_TURNS:
             raise MapError(f"the smoke would be laid after turn {MAX_TURNS}, which is the limit")
@@ -86,12 +83,11 @@ def with_clouds(game: Board, turn: int, clouds: Iterable[Laid]) -> Board:
 
 
 def _with_smoke(forecast: Forecast, clouds: Sequence[Laid]) -> Forecast:
+    """Time passes in it, even on a map that has no turns yet, since smoke drifts and clears."""
     outlook = forecast.outlook
     game = with_clouds(forecast.context.board.replace(turns=outlook.turns), 0, clouds)
     avoided = forecast.avoided.id if forecast.avoided else None
-    if outlook.is_timeless:
-        return Forecast(forecast.context.on(game), outlook, avoided)
-    return Forecast(forecast.context, outlook._replace(turns=game.turns), avoided)
+    return Forecast(forecast.context, outlook._replace(turns=game.turns, is_timeless=False), avoided)
 
 
 class _Clouds:
@@ -214,6 +210,7 @@ def best_screen(
         raise MapError(f"rounds: must be from 1 to {MAX_ROUNDS}, not {quoted(rounds)}")
     if not 0 < width <= MAX_COORDINATE:
         raise MapError(f"width: must be more than 0 and at most {MAX_COORDINATE:,} m, not {quoted(width)}")
+    forecast = _with_smoke(forecast, ())
     before = judged(forecast, unit)
     if not before.exposed:
         return Screen((), before, before)

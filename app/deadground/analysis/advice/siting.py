@@ -18,7 +18,7 @@ from deadground.rules.coherency import coherency_of
 from deadground.rules.context import RulesContext
 from deadground.rules.going.floors import Floors
 from deadground.rules.visibility import cover_at, judge, seen_by_any, stand_in_for
-from deadground.text.words import capital, percent
+from deadground.text.words import all_of, capital, percent
 
 _STARTS = 8
 # Estimates are put to the rules, and the units arranged again, at most this often.
@@ -38,16 +38,27 @@ class Placing(NamedTuple):
 
     @property
     def in_words(self) -> str:
-        """Such as "84% of the road, both in cover"."""
+        """Such as "Both in cover, seeing 84% of the road"."""
         words = [] if self.hidden is None else [self._so_many(self.hidden, "hidden", "seen")]
-        words += [f"{percent(share)} of {label}" for label, share in self.shares]
-        return capital(", ".join([*words, self._so_many(self.in_cover, "in cover", "in the open")]))
+        words.append(self._so_many(self.in_cover, "in cover", "in the open"))
+        if self.shares:
+            words.append(f"seeing {all_of([_so_much(*watched) for watched in self.shares])}")
+        return capital(", ".join(words))
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether it has something to watch, and sees none of it."""
+        return bool(self.shares) and not any(share for _, share in self.shares)
 
     def _so_many(self, count: int, word: str, opposite: str) -> str:
         everyone = {1: "", 2: "both "}.get(len(self.units), "all ")
         if count in (0, len(self.units)):
             return everyone + (word if count else opposite)
         return f"{count} of {len(self.units)} {word}"
+
+
+def _so_much(label: str, share: float) -> str:
+    return label if math.isclose(share, 1) else f"{percent(share) if share else 'none'} of {label}"
 
 
 def siting_question(

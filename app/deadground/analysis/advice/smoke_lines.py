@@ -42,7 +42,6 @@ class Lines:
         along = np.array([stretch.end for stretch in exposed])[owner] - (lengths.cumsum()[owner] - seen)
         places = points_along(shapely.LineString(way.points), along)
         steps = 1 + np.searchsorted([halt.along for halt in way.halts[:-1]], along)
-        steps *= not forecast.outlook.is_timeless
         watchers = {
             step: {one.id: one for _, units in forecast.watch_on(step, unit).lookouts for one in units}
             for step in set(steps.tolist())

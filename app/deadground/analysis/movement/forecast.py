@@ -24,7 +24,7 @@ _POSTS = 48
 
 
 class Outlook(NamedTuple):
-    """What a game has planned after `turn`. One that `is_timeless` has no turns, and is one moment."""
+    """What a game has planned after `turn`. One that `is_timeless` is one moment, which nothing changes."""
 
     turn: int = 0
     turns: tuple[Turn, ...] = ()
@@ -33,7 +33,8 @@ class Outlook(NamedTuple):
 
     @classmethod
     def of(cls, game: Board, turn: int = 0) -> Self:
-        if game.is_plain:
+        # Smoke clears while a route is walked, though the turns have not been added yet.
+        if game.is_plain and not any(piece.lasts for piece in game.terrain):
             return cls()
         waiting = Timeline.of(game).reserves(turn)
         reserves = tuple(unit.replace(arrives=unit.arrives - turn) for unit in waiting)

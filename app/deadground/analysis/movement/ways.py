@@ -101,13 +101,17 @@ class Way:
         return all(stretch.is_settled for stretch in self.stretches)
 
     def when(self, start: float, end: float) -> str:
-        """Such as "turn 2" or "turns 2 to 4", for what lies that far along. Empty if it has no turns."""
+        """The turns on which it is seen between those distances along it. Empty if it has no turns."""
         if not self.halts:
             return ""
         places = [halt.along for halt in self.halts[:-1]]
-        # Just inside its ends, so that one which starts at a halt belongs to the next turn.
-        first, last = (self.first_turn + bisect_left(places, at) for at in (start + 1e-4, end - 1e-4))
-        return f"turns {first} to {last}" if last > first else f"turn {first}"
+        steps: set[int] = set()
+        for stretch in self.stretches:
+            if stretch.watchers and start <= stretch.start < end:
+                # Just inside its ends, so that one which starts at a halt belongs to the next turn.
+                first, last = (bisect_left(places, at) for at in (stretch.start + 1e-4, stretch.end - 1e-4))
+                steps.update(range(first, max(first, last) + 1))
+        return turns_in_words(self.first_turn + step for step in steps)
 
     def names(self, board: Board, ids: Iterable[str]) -> list[str]:
         """Of these watchers. Several of one squad go by its name."""
@@ -141,6 +145,16 @@ class Way:
             odds = f"{percent(self.spot_chance)} chance of being spotted"
             return f"in view for {how_far}{f' on {when}' if when else ''}, to {all_of(names)}: {odds}"
         return f"seen for {how_far}{f' on {when}' if when else ''}, by {all_of(names)}"
+
+
+def turns_in_words(turns: Iterable[int]) -> str:
+    """Such as "turn 2", "turns 2 and 5" or "turns 1 to 3 and 7"."""
+    numbers = sorted(turns)
+    words: list[str] = []
+    for _, numbered in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        run = [str(number) for _, number in numbered]
+        words += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
+    return f"turn{'s' * (len(numbers) > 1)} {all_of(words)}"
 
 
 def unjudged(forecast: Forecast, unit: Unit) -> Way:

@@ -141,8 +141,6 @@ class ScreenTool(Tool):
             paint_way(painter, viewport, theme, screen.after)
         labels = self.canvas.labels
         paint_note(painter, viewport, theme, labels, screen.after.points[0], screen.in_words(board))
-        for step, piece in screen.clouds:
-            if step:
-                paint_note(
-                    painter, viewport, theme, labels, centre_of([piece]), f"Turn {self.document.turn + step}"
-                )
+        for cloud in screen.clouds:
+            when = f"Turn {screen.turn_of(cloud)}"
+            paint_note(painter, viewport, theme, labels, centre_of([cloud.piece]), when)

@@ -45,6 +45,7 @@ _SPOT = 3
 _NOTHING = 0
 _THE_ENEMY = 1
 _ONE_MOVE = 2
+_THE_TABLE = 3
 
 Subject = int | str | Point
 
@@ -74,6 +75,8 @@ def _placings(asked: _Asked, job: Job) -> list["Placing"]:
             return (Named("the enemy", enemies),) if enemies else ()
         if subject == _ONE_MOVE:
             return (Named("the ground within one move", ground=shapely.union_all(reaches)),)
+        if subject == _THE_TABLE:
+            return (Named("the table", ground=shapely.box(*board.bounds)),)
         if isinstance(subject, tuple):
             spot = shapely.Point(subject).buffer(_SPOT * board.metres_per_inch) & shapely.box(*board.bounds)
             return (Named("the spot", ground=spot),) if spot else ()
@@ -83,7 +86,11 @@ def _placings(asked: _Asked, job: Job) -> list["Placing"]:
     question = Question(
         context, asked.units, area, subjects(asked.watch), subjects(asked.hidden_from), reaches
     )
-    return placings(question, _OFFERED, job.progress)
+    found = placings(question, _OFFERED, job.progress)
+    # One that sees nothing is worth having only for its hiding.
+    if offered := [one for one in found if one.hidden or not one.is_blind]:
+        return offered
+    raise MapError(f"found no sight of {question.watch[0].label} from {area.label}")
 
 
 class SiteTool(Tool):
@@ -176,7 +183,7 @@ class SiteTool(Tool):
     def _choices(self, board: Board, side: str, name: str) -> list[tuple[Subject, str]]:
         zones = zone_choices(board, (piece for piece in board.terrain if piece.is_zone))[:_MOST_LISTED]
         if name == "Within":
-            return [(_ONE_MOVE, "One move"), *zones]
+            return [(_ONE_MOVE, "One move"), (_THE_TABLE, "The table"), *zones]
         enemies = {unit.group or unit.id: board.label_in_play(unit) for unit in board.enemies_of(side)}
         roads = [(piece.id, piece.label) for piece in board.terrain if piece.type.is_road and piece.name]
         everyone = [(_THE_ENEMY, "The enemy")] if enemies else []
@@ -250,6 +257,8 @@ class SiteTool(Tool):
                 paint_highlight(painter, theme, line_in_view(viewport, np.array(spot.coords)))
             elif isinstance(subject, str) and (piece := board.terrain.find(subject)):
                 SelectionOutline([piece], viewport).paint(painter, theme)
+        if (error := self.placings.error) and self._units:
+            paint_note(painter, viewport, theme, self.canvas.labels, centre_of(self._units), sentence(error))
         offers = list(enumerate(self.placings.value or []))
         chosen = self._offer_at(self.hovering) or 0
         self._notes = []
