@@ -4,12 +4,14 @@ import itertools
 import threading
 
 import pytest
+from PySide6.QtWidgets import QWidget
 
 from deadground.checkpoints import with_checkpoints
 from deadground.editor.background import foreground
 from deadground.editor.background.derived import CANCELLED, Derived
 from deadground.editor.background.foreground import FOREGROUND, writing_thread
 from deadground.errors import MapError
+from tests.editor.driver import flush
 
 
 @pytest.fixture
@@ -79,3 +81,19 @@ def test_work_that_fails_or_is_cancelled_has_no_value(editor):
     derived.ask("c", lambda _: sum(with_checkpoints(itertools.count())))
     derived.cancel()
     assert (derived.value, derived.error, derived.is_busy) == (None, CANCELLED, False)
+
+
+def test_a_message_that_comes_as_the_task_bar_goes_is_not_printed_over_the_hint(editor):
+    bench = editor.bench
+    parts = bench.task_bar.findChildren(QWidget)
+    for part in parts:
+        part.show()
+    flush()
+    bench.say("Done.")
+    for part in parts:
+        part.hide()
+    for _ in range(3):
+        flush()
+    assert not bench.hint.isVisible()
+    bench.statusBar().clearMessage()
+    assert bench.hint.isVisible()

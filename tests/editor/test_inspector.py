@@ -1,7 +1,7 @@
 from typing import get_args
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
@@ -248,3 +248,12 @@ def test_an_id_is_refused_if_a_group_or_a_unit_yet_to_arrive_has_it(editor, take
     type_into(inspector, "Id", taken)
     assert editor.document.game is before
     assert "something else is called" in named(inspector, "Problem").text()
+
+
+def test_a_refusal_stands_out_from_the_form(editor):
+    inspector = inspecting(editor, units=[TANK])
+    type_into(inspector, "Height", "tall")
+    problem = named(inspector, "Problem")
+    picture = inspector.grab().toImage()
+    inside = problem.mapTo(inspector, QPoint(2, problem.height() // 2))
+    assert picture.pixelColor(inside) != inspector.palette().window().color()

@@ -55,6 +55,8 @@ class Frame(QMainWindow):
         self.modes.changed.connect(self.menus.refresh)
         self.view.rested.connect(self.menus.refresh)
         self.document.switched.connect(self.statusBar().clearMessage)
+        # Qt hides it under a message too, but shows it again whenever the bar is laid out.
+        self.statusBar().messageChanged.connect(lambda message: self.hint.setHidden(bool(message)))
         for signal in (self.document.status_changed, self.document.committed_changed):
             signal.connect(self._show_title)
 
