@@ -40,8 +40,8 @@ def listed(editor):
 def test_a_platoon_s_contacts_are_counted_by_platoon_and_a_row_opens_the_nearest_pair(battle):
     battle.click((500, 800))
     assert listed(battle) == {
-        "Able looking out: 1 in sight": [["Baker", "2 of 3", "800 m"]],
-        "Looking at Able: 1 in sight": [["Baker", "2 of 2", "800 m"]],
+        "Able can see 1": [["Baker", "2 of 3", "800 m"]],
+        "Able can be seen by 1": [["Baker", "2 of 2", "800 m"]],
     }
     tree = named(battle.bench, "Contacts list")
     QTest.mouseClick(tree.viewport(), LEFT, pos=tree.visualItemRect(tree.topLevelItem(0).child(0)).center())
@@ -70,7 +70,7 @@ def test_a_route_started_on_any_model_is_the_platoon_s_and_is_offered_as_moves_o
     assert battle.view.selected_group == "a"
     assert [unit.route for unit in battle.board.members["a"]] == [((500, 300),), ()]
     [exposure] = listed(battle)["Route: 500 m of 500 m exposed, 2 turns"]
-    assert exposure[0] == "Turns 2 to 3: 500 m, by Baker"
+    assert exposure[0] == "Turns 2 and 3: 500 m, by Baker"
     button = named(battle.bench, "Turn routes into moves")
     push(battle.bench, "Turn routes into moves")
     battle.settle()

@@ -92,6 +92,30 @@ def test_a_wrong_cell_is_named_and_kept_and_holds_the_window_open(editor):
     assert deadground.look(editor.board, "post", "scout").spot_needs == 4
 
 
+def test_on_a_table_in_inches_the_starting_bands_are_in_inches(editor):
+    men = [UNITS[0] | {"at": [10, 10]}, UNITS[1] | {"at": [40, 10]}]
+    editor.open(rules="skirmish", size=[90, 60], metres_per_inch=1.5, length_unit="inches", units=men)
+
+    def choose(dialog):
+        pages = named(dialog, "Parts of the rules")
+        pages.setCurrentItem(*pages.findItems("Spotting", Qt.MatchFlag.MatchExactly))
+        pick(dialog, "spotting.use", "Table")
+        push(dialog, "OK")
+
+    with editor.answering(choose):
+        editor.keys("Ctrl+R")
+    # 20 inches is in the third band.
+    assert deadground.look(editor.board, "post", "scout").spot_needs == 7
+
+
+def test_a_squad_s_contacts_give_the_roll(editor):
+    squad = [UNITS[1] | {"id": f"m{n}", "at": [1300, 1000 + 30 * n], "group": "g"} for n in range(2)]
+    editor.open(rules="spotting", units=[UNITS[0], *squad]).click((1000, 1000))
+    tree = named(editor.panel("Contacts"), "Contacts list")
+    editor.settle()
+    assert tree.topLevelItem(0).child(0).text(1) == "2 of 2 on 7+"
+
+
 def test_my_own_rules_go_straight_to_the_table(editor):
     def choose(dialog):
         push(dialog, "My own rules")

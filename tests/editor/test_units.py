@@ -169,6 +169,13 @@ def test_enemies_are_marked_seen_heard_or_hidden(editor):
     }
 
 
+def test_a_click_on_the_night_end_of_the_time_slider_goes_there(editor):
+    editor.open(units=[TANK])
+    slider = named(editor.panel("Weather"), "Time of day")
+    editor.qtbot.mouseClick(slider, LEFT, pos=QPointF(slider.width() - 1, 8).toPoint())
+    assert (editor.board.conditions.time, editor.document.history.count()) == ("23:55", 1)
+
+
 def test_the_time_slider_sweeps_the_range_live_in_one_step(editor):
     editor.open(units=[TANK | {"type": "infantry", "at": [1000, 1000]}])
     editor.click((1000, 1000))

@@ -49,7 +49,7 @@ def test_a_route_shows_which_stretches_are_exposed_to_whom_and_for_how_far(edito
     title, (row,) = next(iter(rows(named(editor.bench, "Contacts list")).items()))
     assert (title, texts(row)[0]) == (
         "Route: 500 m of 900 m exposed, 3 turns",
-        "Turns 2 to 3: 500 m, by east",
+        "Turns 2 and 3: 500 m, by east",
     )
     editor.menu("Plan", "Clear route")
     assert not editor.settle().routes
@@ -72,7 +72,7 @@ def test_a_line_widens_its_flanks_and_pairs_off_with_the_enemy(editor):
 
 def test_the_panels_put_no_verb_after_a_name_which_may_be_plural(editor):
     editor.open(units=[WEST | {"name": "Scouts"}]).click(WEST["at"])
-    assert editor.panel("Weather").summary.text().startswith("At 12:00, Scouts can see up to")
+    assert editor.panel("Weather").summary.text().startswith("Scouts can see up to")
     contacts = editor.panel("Contacts")
     editor.settle()
     assert contacts.note.text() == "There are no enemies on show."
@@ -86,3 +86,13 @@ def test_contacts_keeps_its_tab_through_another_mode(editor):
     editor.keys("F6")
     editor.settle()
     assert panel.is_on_top
+
+
+def test_a_squad_with_one_model_in_the_open_has_only_some_cover(editor):
+    wood = {"kind": "woods", "points": box(1495, 900, 1700, 1100)}
+    squad = [EAST | {"group": "g"}, EAST | {"id": "far", "at": [1500, 1300], "group": "g"}]
+    editor.open(terrain=[wood], units=[WEST, *squad]).click(WEST["at"])
+    tree = named(editor.panel("Contacts"), "Contacts list")
+    editor.settle()
+    (row,), _ = rows(tree).values()
+    assert texts(row)[1] == "2 of 2, some cover"

@@ -72,6 +72,8 @@ def test_where_the_enemy_sees_a_unit_the_note_does_not_put_it_on_top_of_an_enemy
     editor.keys("3")
     editor.move((510, 1010))
     editor.qtbot.waitUntil(lambda: "1000 m" in note_text(editor))
+    editor.move((700, 1000))
+    editor.qtbot.waitUntil(lambda: note_text(editor).startswith("If west stood here:\n"))
     editor.move((1500, 1000))
     editor.qtbot.waitUntil(lambda: not note_text(editor))
 

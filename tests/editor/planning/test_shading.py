@@ -127,6 +127,17 @@ def test_find_positions_shades_where_the_unit_would_see_the_enemy_from_cover(edi
     assert not holds(overlay, "seen", (570, 1000))
 
 
+def test_firing_positions_are_against_the_nearest_enemy_of_whoever_is_selected(editor):
+    editor.open(units=[WEST, EAST | {"id": "far", "at": [1900, 300]}, EAST]).click(WEST["at"])
+    editor.keys("4")
+    assert editor.settle().quarry == (1500, 1000)
+    editor.click(EAST["at"])
+    assert editor.settle().quarry == (500, 1000)
+    editor.keys("P")
+    editor.click((1900, 300))
+    assert (editor.settle().title, editor.settle().quarry) == ("Positions for far", (500, 1000))
+
+
 def target_shown(editor):
     return named(editor.bench, "Target").currentText(), editor.view.request.target.type
 

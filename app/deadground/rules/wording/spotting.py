@@ -33,8 +33,10 @@ def _spotting(part: TableSpotting, judged: JudgedLine) -> Iterator[Step]:
     cause: Cause | None = "camouflage" if is_beyond else None
     place = _COLUMNS.get(line.column, f"in {line.column}")
     yield Step(f"Spotting: {line.row}, {place}. {_band(part, reading, line, judged.distance)}.", cause)
+    roll = roll_in(line, band_counted(line, band, reading.modifiers))
+    has_roll = band < len(reading.edges) and isinstance(roll, int)
     for modifier in reading.modifiers:
-        if effects := list(_effects(modifier, reading, line)):
+        if effects := list(_effects(modifier, reading, line, has_roll=has_roll)):
             yield Step(f"{modifier.name}: {all_of(effects)}.", cause)
     if is_beyond:
         yield Step(f"Cannot be spotted: no roll of {part.table.dice} is enough.", "camouflage")
@@ -65,10 +67,10 @@ def _band(part: TableSpotting, reading: Reading, line: Line, distance: float) ->
     return f"{show(distance)} is in band {band + 1} ({extent}){moved}, which {gives}"
 
 
-def _effects(modifier: Modifier, reading: Reading, line: Line) -> Iterator[str]:
+def _effects(modifier: Modifier, reading: Reading, line: Line, *, has_roll: bool) -> Iterator[str]:
     """Those that it has on this line."""
     added = reading.acquisition if modifier.roll == ACQUISITION else modifier.roll
-    if added and not line.is_plain:
+    if added and has_roll:
         yield f"{added:+g} to the roll"
     if modifier.bands and not line.is_plain:
         yield f"{counted(abs(modifier.bands), 'band')} {'nearer' if modifier.bands > 0 else 'farther'}"

@@ -49,6 +49,11 @@ class FootingLayer(QObject):
         view = self._view
         if UNITS in view.options.hidden:
             return
+        # A squad's models each have a ring, and share the words.
+        said = set()
         for name, (at, label) in (self.barred.value or {}).items():
             if (unit := view.board.units.find(name)) and unit.at == at and view.can_edit(unit):
-                paint_warning(painter, self._bench.canvas, unit, f"Cannot stand here: {label}")
+                topic = unit.group or unit.id, label
+                text = "" if topic in said else f"Cannot stand here: {label}"
+                said.add(topic)
+                paint_warning(painter, self._bench.canvas, unit, text)

@@ -17,7 +17,7 @@ _GAP = 7
 def paint_warning(
     painter: QPainter, canvas: MapCanvas, model: Unit, text: str, tied_to: Unit | None = None
 ) -> None:
-    """A dashed ring round it, perhaps a line to another model, and the text on the side away from that."""
+    """A dashed ring round it, perhaps a line to another model, and any text on the side away from that."""
     viewport = canvas.map_viewport
     theme = canvas.view.theme
     colour = theme.colour("overlay.exposed")
@@ -28,6 +28,8 @@ def paint_warning(
     with saved_state(painter):
         painter.strokePath(path, pen(theme.colour("map.halo"), 4.5))
         painter.strokePath(path, pen(colour, 2, flat=True, dashes=(2.5, 1.5)))
+    if not text:
+        return
     size = label_size(viewport, text, size=_LABEL_SIZE, bold=True)
     away = 1 if tied_to and model.at[1] > tied_to.at[1] else -1
     offsets = (way * (reach + size.height() * rows) for rows in (0.7, 1.8, 2.9) for way in (away, -away))

@@ -87,15 +87,20 @@ def _rows(board: Board, pairs: list[Pair], end: Literal["observer", "target"]) -
     return [_row(board, each, end) for each in alike.values()]
 
 
+def _cover(pairs: list[Pair]) -> str:
+    """Between squads the lines may differ, and the nearest does not speak for the rest."""
+    covers = {pair.verdict.cover or "open" for pair in pairs if pair.verdict.seen}
+    if len(covers) > 1:
+        return "some cover" if "open" in covers else "in cover"
+    return "".join(_COVER.get(cover, cover) for cover in covers)
+
+
 def _row(board: Board, pairs: list[Pair], end: str) -> ContactRow:
     best = pairs[0]
     targets = {pair.target.id for pair in pairs}
     seen = {pair.target.id for pair in pairs if pair.verdict.seen}
     verdict = best.verdict
-    if seen and len(targets) > 1:
-        odds = f"{len(seen)} of {len(targets)}"
-    else:
-        odds = f"on {verdict.spot_needs}+" if verdict.spot_needs else ""
-    cover = _COVER.get(verdict.cover, verdict.cover) if verdict.seen and verdict.cover else ""
-    words = ", ".join(filter(None, (odds, cover))) or contact_of(verdict)
+    count = f"{len(seen)} of {len(targets)} " if seen and len(targets) > 1 else ""
+    odds = f"on {verdict.spot_needs}+" if verdict.spot_needs else ""
+    words = ", ".join(filter(None, ((count + odds).strip(), _cover(pairs)))) or contact_of(verdict)
     return ContactRow(_name_of(board, [getattr(pair, end) for pair in pairs]), capital(words), best)

@@ -65,6 +65,7 @@ class ContactsPanel(Panel):
         self.tree = QTreeWidget()
         self.tree.setRootIsDecorated(False)
         self.tree.setIndentation(8)
+        self.tree.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.tree.setAccessibleName("Contacts list")
         self.tree.setItemDelegate(_SentenceDelegate(self.tree))
         self.tree.setHeaderLabels(["Unit", "Contact", "Range"])
@@ -89,7 +90,11 @@ class ContactsPanel(Panel):
             self._contacts.clear()
         if not self._contacts.value:
             self.tree.clear()
-            self.note.setText("Working…" if self._own else "Select one unit or squad to list its contacts.")
+            self._say("Working…" if self._own else "Select one unit or squad to list its contacts.")
+
+    def _say(self, note: str) -> None:
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
 
     @property
     def _leader(self) -> Unit:
@@ -112,15 +117,13 @@ class ContactsPanel(Panel):
         name = self.view.board.label_of_units(self._own)
         self.tree.clear()
         self._lines = []
-        self.note.setText(
-            "Click a row to see its sight line." if outward else "There are no enemies on show."
-        )
+        self._say("" if outward else "There are no enemies on show.")
         self._route = live.overlay.routes.get(self._leader.id) if live.is_settled else None
         if self._route:
             self._add_route(self._leader, self._route)
         if outward:
-            self._add_contacts(f"{name} looking out", outward)
-            self._add_contacts(f"Looking at {name}", inward)
+            self._add_contacts(f"{name} can see", "hear", outward)
+            self._add_contacts(f"{name} can be seen by", "heard by", inward)
         if observed:
             self._add_observed(name, observed)
         for title, texts in (("Glimpsed during the moves", glimpses), ("Heard, from no known place", sounds)):
@@ -146,14 +149,14 @@ class ContactsPanel(Panel):
         row.setData(0, Qt.ItemDataRole.UserRole, len(self._lines))
         row.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         for column in range(len(texts)):
-            row.setToolTip(column, plain_tip(tip))
+            row.setToolTip(column, plain_tip(f"{tip}\nClick for the sight line"))
         self._lines.append(line)
         return row
 
-    def _add_contacts(self, title: str, rows: list[ContactRow]) -> None:
+    def _add_contacts(self, seeing: str, hearing: str, rows: list[ContactRow]) -> None:
         contacts = [contact_of(row.pair.verdict) for row in rows]
-        heard = f", {contacts.count('heard')} heard" if "heard" in contacts else ""
-        group = self._add_group(f"{title}: {contacts.count('seen')} in sight{heard}")
+        heard = f", and {hearing} {contacts.count('heard')}" if "heard" in contacts else ""
+        group = self._add_group(f"{seeing} {contacts.count('seen') or 'none'}{heard}")
         for (name, words, pair), contact in zip(rows, contacts, strict=True):
             verdict = pair.verdict
             distance = self.document.context.scale.roughly(verdict.distance)

@@ -1,5 +1,6 @@
 """What the overlay shows, and of whom; and orders for the selected units."""
 
+import math
 from functools import partial
 from typing import get_args
 
@@ -41,7 +42,19 @@ class PlanningCommands:
         self.target.setToolTip("The shading shows where this would be seen, if it stood there")
         widgets = [caption("Show"), self.focus, caption("Target"), self.target]
         bench.options_bar.add("sight", widgets, ["Plan", "Check", "Diagram"])
+        self._view.rested.connect(lambda: self._aim())
         self._view.rested.connect(lambda: self._refresh())
+
+    def _aim(self) -> None:
+        """Firing positions are against the nearest enemy, until another or a spot is chosen."""
+        view = self._view
+        quarry = view.options.quarry
+        if view.options.focus != "positions" or not view.watched or isinstance(quarry, tuple):
+            return
+        unit = view.watched[0]
+        enemies = {enemy.id: math.dist(enemy.at, unit.at) for enemy in view.board.enemies_of(unit.side)}
+        if quarry not in enemies:
+            view.set(quarry=min(enemies, key=enemies.__getitem__, default=None))
 
     def _refresh(self) -> None:
         options = self._view.options

@@ -34,10 +34,13 @@ def _answer(context: RulesContext, observers: Sequence[Unit], targets: Sequence[
 
 
 def _explained(context: RulesContext, observers: Sequence[Unit], target: Unit) -> str:
-    """Over an enemy, it also says whether he sees them."""
+    """Over an enemy, it also says whether he sees them. A unit that is only imagined there says so."""
     lines = [_answer(context, observers, [target])]
-    if context.board.units.find(target.id) == target and target.side != observers[0].side:
+    real = context.board.units.find(target.id)
+    if real == target and target.side != observers[0].side:
         lines.append(_answer(context, [target], observers))
+    elif real and real.at != target.at:
+        lines.insert(0, f"If {real.label} stood here:")
     return "\n".join(line.removeprefix("Yes. ").removeprefix("No. ") for line in lines)
 
 

@@ -19,9 +19,13 @@ class PositionsTool(Tool):
     def press(self, pointer: Pointer) -> None:
         watched = self.view.watched
         spot = spot_at(self.canvas, pointer.at)
-        if not watched or spot == watched[0].id:
+        under = self.view.board.units.find(spot) if isinstance(spot, str) else None
+        if under and self.view.can_edit(under) and (not watched or under.side == watched[0].side):
+            self.view.select([under.id])
+        elif not watched:
             raise MapError(
                 "select the unit that needs a position, then click the enemy or spot that it must see"
             )
-        self.view.set(focus="positions", quarry=spot)
-        self.bench.toolbox.choose_first()
+        else:
+            self.view.set(focus="positions", quarry=spot)
+            self.bench.toolbox.choose_first()

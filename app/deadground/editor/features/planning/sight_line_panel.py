@@ -1,8 +1,8 @@
 """The ruler's line on the map, and the panel with its verdict, its reasoning and its side profile."""
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QPlainTextEdit, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTextBlockFormat, QTextCursor
+from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QTextEdit, QWidget
 
 from deadground.analysis.overlays.builder import pair_at
 from deadground.editor.background.sections import SettlingSection
@@ -20,11 +20,13 @@ from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.views.base import PerspectiveScene
 from deadground.render.views.side.view import SideView
-from deadground.rules.verdict import deciding_first, headline, in_brief
+from deadground.rules.verdict import REASON_WORDS, deciding_first, headline, in_brief
 from deadground.rules.visibility import Section, judge_groups
+from deadground.rules.wording.steps import piece_name
 from deadground.text.words import capital
 
 _LABEL_SIZE = 13
+_STEP_GAP = 5
 _WIDE = 700
 _TALL = 460
 # As a share of its width. A taller profile would be mostly sky.
@@ -71,7 +73,7 @@ class SightLinePanel(Panel):
         self.squads.hide()
         self._squads_of: Section | None = None
         self.why = Fold("Why")
-        self.steps = QPlainTextEdit(readOnly=True)
+        self.steps = QTextEdit(readOnly=True)
         self.steps.setAccessibleName("Reasoning")
         self.steps.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.steps.setMinimumHeight(60)
@@ -133,9 +135,17 @@ class SightLinePanel(Panel):
         ends = capital(f"{line.observer.label} to {line.target.label}")
         self.heading.setText(in_brief(verdict))
         self.summary.setText(f"{ends}: {distance}, bearing {round(verdict.bearing) % 360}°")
-        steps = "\n\n".join(deciding_first(verdict))
-        if steps != self.steps.toPlainText():
-            self.steps.setPlainText(steps)
+        self._show_steps("\n".join(deciding_first(verdict)))
+
+    def _show_steps(self, steps: str) -> None:
+        if steps == self.steps.toPlainText():
+            return
+        self.steps.setPlainText(steps)
+        spaced = QTextBlockFormat()
+        spaced.setBottomMargin(_STEP_GAP)
+        cursor = QTextCursor(self.steps.document())
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.mergeBlockFormat(spaced)
 
     def _show_squads(self, line: Section | None) -> None:
         """The verdict on the groups at its ends. It takes every pair, so it waits for a drag to end."""
@@ -179,13 +189,20 @@ class SightLinePanel(Panel):
             paint_cell_marks(painter, viewport, self.view.theme, line.cells)
             paint_sight(painter, viewport, self.view.theme, ends, line.verdict, dots)
             paint_hindrances(painter, viewport, self.view.theme, line.cells, self.bench.canvas.labels)
-            text = f"{self.document.context.scale.for_play(line.verdict.distance)} · {headline(line.verdict)}"
+            text = f"{self.document.context.scale.for_play(line.verdict.distance)} · {self._outcome(line)}"
             size = label_size(viewport, text, size=_LABEL_SIZE, bold=True)
             places = places_beside([viewport.to_view(end).toTuple() for end in ends], size, (7,))
             half = size.width() / 2
             inside = (QPointF(min(max(at.x(), half), viewport.width - half), at.y()) for at in places)
             if box := self.bench.canvas.labels.place(size, inside):
                 self._label = box.center(), text
+
+    def _outcome(self, line: Section) -> str:
+        """It names what is in the way, which says more than "out of sight"."""
+        words = headline(line.verdict)
+        if piece := self.view.board.terrain.find(line.verdict.blocker or ""):
+            return words.replace(f"Not seen: {REASON_WORDS['blocked']}", f"Hidden by {piece_name(piece)}")
+        return words
 
     def _paint_label(self, painter: QPainter, viewport: Viewport) -> None:
         """The line runs under the units, but its verdict must be read over them."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QSlider
 
 from deadground.model.setting.conditions import DAY_MINUTES
@@ -33,6 +33,21 @@ class DaySlider(QSlider):
         if periods != self.periods:
             self.periods = periods
             self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A press anywhere, such as on "night", takes the handle there and starts a drag."""
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            share = (event.position().x() - _HANDLE / 2) / (self.width() - _HANDLE)
+            self.setSliderPosition(round(share * self.maximum()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(False)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         track = QRectF(_HANDLE / 2, (_HANDLE + 2 - _TRACK) / 2, self.width() - _HANDLE, _TRACK)

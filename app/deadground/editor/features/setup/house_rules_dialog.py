@@ -30,7 +30,7 @@ from deadground.rules.rulesets import (
     rules_on,
     settings_of,
 )
-from deadground.rules.spotting.entries import NEEDS, TABLE_KEYS
+from deadground.rules.spotting.entries import BANDS, NEEDS, TABLE_KEYS
 from deadground.text.lengths import format_number
 from deadground.text.numbers import read_number
 from deadground.text.words import spoken
@@ -42,6 +42,29 @@ _CHANGED = "font-weight: bold; background: #fff1c2; color: #2b2822"
 _CELLS_ACROSS = 4
 # The slot, and the rule set whose table a blank one starts from.
 _SPOTTING = "spotting"
+# The starting table's own bands are in ground metres, and one of them would span a skirmish table.
+_TABLE_BANDS = {
+    "inches": ("6 in", "12 in", "24 in", "36 in", "48 in"),
+    "centimetres": ("15 cm", "30 cm", "60 cm", "90 cm", "120 cm"),
+}
+# What the choice at the top of each page decides.
+_DECIDES = {
+    "measure": "What distance is measured between",
+    "range": "How far a unit sees",
+    "arcs": "Which ways a unit sees",
+    "ends": "What part of a model sees and is seen",
+    "relief": "How hills, buildings and walls block sight",
+    "foliage": "How woods and ruins block sight",
+    "hiding": "How a unit in plain view stays unseen",
+    "cover": "What gives cover",
+    "snow": "Whether units stand out against snow",
+    "spotting": "Whether it takes a roll to spot a unit",
+    "dust": "Whether dust hangs in the air",
+    "shots": "Whether close terrain spoils a shot",
+    "firing_arc": "Which ways a unit fires",
+    "to_hit": "Whether sight sets the roll to hit",
+    "sound": "How units are heard",
+}
 
 
 def _table_in(settings: Mapping[str, Setting]) -> dict[str, Setting]:
@@ -86,7 +109,8 @@ class HouseRulesDialog(Dialog):
         for text, run in buttons.items():
             self.add_button(text, partial(self._attempt, run))
         self.pages.currentRowChanged.connect(self._build_page)
-        self.pages.setCurrentRow(_PAGES.index(_SPOTTING if self._has_table else "range"))
+        first = next((slot for slot in (_SPOTTING, "range", *PARTS) if slot in self._in_force.parts), "range")
+        self.pages.setCurrentRow(_PAGES.index(first))
 
     @property
     def rules(self) -> HouseRules:
@@ -124,13 +148,12 @@ class HouseRulesDialog(Dialog):
                 cells[0].key == f"{slot}.use" and slot in rules.house_slots
             )
             unit = f" ({cells[0].unit})" if cells[0].unit else ""
-            column.addWidget(heading(f"{cells[0].about}{unit}{f'  {OURS}' * is_ours}"))
+            is_choice = cells[0].key == f"{slot}.use"
+            about = _DECIDES.get(slot, cells[0].about) if is_choice else cells[0].about
+            column.addWidget(heading(f"{about}{unit}{f'  {OURS}' * is_ours}"))
             column.addLayout(self._table(cells, marks_cells=not is_ours))
-            if cells[0].key == f"{slot}.use" and part:
-                in_use = PARTS[slot][part]
-                column.addWidget(
-                    plain_label(f"{in_use.about}." if in_use else "This rule is not used.", wraps=True)
-                )
+            if is_choice and part and (in_use := PARTS[slot][part]):
+                column.addWidget(plain_label(f"{in_use.about}.", wraps=True))
             column.addSpacing(8)
         # It outlives the page, so that what is half typed in it is kept.
         self.spotting.setParent(self)
@@ -239,6 +262,8 @@ class HouseRulesDialog(Dialog):
         if cell.key == f"{_SPOTTING}.use" and self._has_table:
             if not any(key.startswith(NEEDS) for key in settings_of(self._extends, self._overrides)):
                 self._overrides |= _table_in(settings_of(_SPOTTING, {}))
+                if bands := _TABLE_BANDS.get(self._board.scale.unit):
+                    self._overrides[BANDS] = bands
             self._show_table()
 
     def _show_table(self) -> None:

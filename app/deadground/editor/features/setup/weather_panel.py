@@ -9,7 +9,7 @@ from deadground.editor.shell.panel import Panel
 from deadground.editor.shell.workbench import Workbench
 from deadground.editor.widgets.form import Field, Form, choice_field, plain_field, words_of
 from deadground.editor.widgets.layouts import STRETCH, vbox
-from deadground.editor.widgets.messages import plain_label
+from deadground.editor.widgets.messages import plain_label, sentence
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.setting.conditions import DAY_MINUTES, Conditions, Moon, Season, Weather, clock, minutes
@@ -66,7 +66,8 @@ class WeatherPanel(Panel):
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderReleased.connect(self._slide)
         self.form = Form(self._apply, folds=True)
-        self.add_scrolling(vbox(self.summary, self.slider, self.form, STRETCH, spacing=4))
+        # The slider comes first, so that it stays under the pointer when the summary wraps.
+        self.add_scrolling(vbox(self.slider, self.summary, self.form, STRETCH, spacing=4))
 
     def refresh(self) -> None:
         board = self.document.board
@@ -86,9 +87,7 @@ class WeatherPanel(Panel):
             self.summary.setText(f"Time and weather do not limit sight under {context.rules.title}.")
             return
         viewer = next(iter(self.view.watched), self.view.target.replace(name="the eye", instrument="eye"))
-        self.summary.setText(
-            f"At {board.conditions.time}, {viewer.label} can see {_how_far(context, viewer)}."
-        )
+        self.summary.setText(sentence(f"{viewer.label} can see {_how_far(context, viewer)}"))
         if not self.document.is_previewing:
             steps = range(0, DAY_MINUTES, STEP_MINUTES)
             self.slider.show_periods([daylight(context, minute).period for minute in steps])

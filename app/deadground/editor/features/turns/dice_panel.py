@@ -92,7 +92,7 @@ class DicePanel(Panel):
         elif not (document.context.spotting and turn):
             self._clear()
             self.note.setText(
-                "At the start, a side knows only what needs no roll. Add a turn to roll."
+                "At the start, a side knows only what needs no roll. Dice are rolled from turn 1."
                 if document.context.spotting
                 else "These rules have no spotting table."
             )
