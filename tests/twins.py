@@ -107,6 +107,10 @@ SECRETS_OF_MAP = {
     "kit": _set("kit", lambda dice: {"name": _word(dice), "pieces": []}),
     "checks": _set("checks", lambda dice: {"dismissed": [{"code": "outside-zone", "ids": [_word(dice)]}]}),
     "must": _set("must", lambda dice: [{"observer": "post", "target": "scout", "seen": False}]),
+    "pending_orders": _set(
+        "pending_orders",
+        lambda dice: {side: {"text": _word(dice), "message": _word(dice)} for side in ("red", "blue")},
+    ),
     "another tool's field": _set("orders", _word),
     "another tool's field of a piece": lambda dice, fields: fields["terrain"][0].update(mined=_word(dice)),
 }

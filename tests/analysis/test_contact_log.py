@@ -3,7 +3,7 @@ from deadground.analysis.knowledge.log import ContactLog
 from deadground.analysis.knowledge.reports import report_text, side_turn
 from deadground.analysis.knowledge.side_map import side_map
 from deadground.analysis.movement.ways import Stretch, exposures
-from tests.boards import make_board
+from tests.boards import box, make_board
 from tests.games import POST, WALL, game
 
 
@@ -72,6 +72,46 @@ def test_dawn_the_weather_and_one_s_own_reserves_are_news():
     )
     news = ["Dawn breaks.", "The weather is now fog.", "Post arrives.", "No contact."]
     assert side_turn(ContactLog(board), "blue", 1).sentences == news
+
+
+def test_a_side_is_told_of_its_own_losses():
+    squads = [
+        {"id": f"{group}{n}", "group": group, "side": "blue", "at": [100 + 20 * n, y]}
+        for group, y in (("Rifles", 100), ("Scouts", 200))
+        for n in range(3)
+    ]
+    gone = ["post", "Rifles0", "Rifles2", "Scouts0", "Scouts1", "Scouts2"]
+    board = make_board(units=[POST, *squads], turns=[{"remove": gone}, {}])
+    assert [side_turn(ContactLog(board), "blue", turn).sentences for turn in (1, 2)] == [
+        ["Own losses: Post; 2 of Rifles; Scouts.", "No contact."],
+        ["No contact."],
+    ]
+
+
+def test_smoke_that_another_laid_is_news_once_however_it_drifts():
+    def smoke(name, side, x, y):
+        return {"id": name, "kind": "smoke", "side": side, "lasts": 3, "points": box(x, y, x + 40, y + 40)}
+
+    laid = [
+        smoke("seen", "red", 630, 1230),
+        smoke("hidden", "red", 1500, 300),
+        smoke("own", "blue", 200, 200),
+    ]
+    board = make_board(
+        rules="signature",
+        terrain=[WALL],
+        units=[POST],
+        conditions={"wind": 180, "wind_speed": 10},
+        turns=[{"add": {"terrain": laid}}, {}],
+    )
+    assert [side_turn(ContactLog(board), "blue", turn).sentences for turn in (1, 2)] == [
+        ["Smoke shows in G13.", "No contact."],
+        ["No contact."],
+    ]
+
+
+def test_the_referee_s_report_says_who_each_contact_is():
+    assert "first showed in J11. (#1 is Scout)\n" in report_text(ContactLog(game()), None, 1)
 
 
 def test_the_chart_says_who_is_seen_when_and_by_whom():

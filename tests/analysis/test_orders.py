@@ -5,12 +5,14 @@ import pytest
 import deadground
 from deadground.analysis.knowledge.log import ContactLog
 from deadground.analysis.knowledge.reports import side_turn
+from deadground.analysis.knowledge.side_map import side_map
 from deadground.analysis.movement.trails import trails_on
 from deadground.analysis.orders.addressees import Addressees
 from deadground.analysis.orders.reading import read_orders
 from deadground.analysis.orders.resolving import resolved
 from deadground.model.turns.timeline import Timeline
 from tests.boards import box, make_board
+from tests.games import game as wall_game
 
 JEEP = {"id": "j1", "name": "Jeep", "side": "blue", "type": "vehicle", "at": [550, 950], "move": 400}
 PARTY = {"id": "cover", "name": "Cover party", "side": "blue", "at": [640, 300], "move": 100}
@@ -68,6 +70,9 @@ def test_orders_become_a_turn():
         "Jeep: move to F9 via (550, 900)",
         "Jeep:\u00a0move to the Old barn and then halt",
         'Jeep: move (11", 17")',
+        "Hi Tom,\nSorry it is late, here are my orders:\nThe jeep drives to F9.",
+        "Jeep will retreat to F9",
+        "Thanks, Bob\nPS: jeep goes to F9",
     ],
 )
 def test_a_move_may_be_typed_in_many_ways(typed):
@@ -103,6 +108,9 @@ def test_what_a_mail_puts_round_the_orders_is_passed_over():
         ("Jeep: mvoe F7", 'unknown order "mvoe"; did you mean "move"?'),
         ("Jeep: face nort-east", 'unknown place "nort-east"; did you mean "north-east"?'),
         ("tank: close hatchs", 'did you mean "close hatches"?'),
+        ("Jeep: move to the pub", 'unknown place "pub"; give a cell'),
+        ("Jeep and Jim: halt", 'no unit "Jeep and Jim"'),
+        ("Hi Tom, jeep move to F9", "cannot understand"),
         ("Jeep: move Z99", "a square from A1 to T20"),
         ("Jeep: move (5000, 1)", "is off the table"),
         ("Jeep: move north", "needs a length"),
@@ -210,3 +218,35 @@ def test_endless_orders_are_refused():
     assert faults(table(), "Side: blue\nJeep: move F7,\n" + "F7,\n" * 20_000)[0].endswith(
         "the limit of 5,000 lines"
     )
+
+
+def test_one_line_may_order_several():
+    game = play(table(), "Jeep, tank and Cover party: move 50 m east")
+    assert [now(game, name).at for name in ("j1", "tank", "cover")] == [(600, 950), (150, 100), (690, 300)]
+
+
+def test_a_unit_sent_to_where_it_stands_has_arrived():
+    game = table()
+    turn = resolved(game, read_orders(game, "Jeep: move F10", "blue").orders)
+    assert (turn.notes, turn.game.turns[0].moves) == ([], {})
+
+
+def test_a_side_is_told_why_its_own_unit_takes_no_orders():
+    late = {"id": "late", "name": "Sappers", "side": "blue", "at": [5, 5], "arrives": 2}
+    game = table(late, FOE | {"arrives": 2}, turns=[{"remove": ["j1"]}])
+    *own, enemy = faults(game, "Side: blue\nJeep: halt\nsappers: halt\nTiger: halt")
+    assert own == ["line 2: Jeep is out of action", "line 3: Sappers arrive only at the end of turn 2"]
+    assert 'no unit "Tiger"' in enemy
+
+
+def test_a_contact_is_where_the_side_last_saw_it_and_only_the_referee_is_told_who_it_is():
+    game = wall_game()
+    [marker] = side_map(game, "blue", 3).contact_markers
+    orders = read_orders(game, "Post: smoke infantry #1; fire at Infantry #1", "blue").orders
+    turn = resolved(game, orders)
+    [smoke] = turn.game.turns[-1].add.terrain
+    assert smoke.shape.centroid.coords[0] == pytest.approx(marker.at, abs=0.01)
+    assert marker.at != now(game, "scout").at
+    assert turn.notes == ["Post fires at Infantry #1 (#1 is Scout)."]
+    assert turn.game.turns[-1].messages == {}
+    assert "unknown place" in faults(game, "Side: blue\nPost: face Infantry #2")[0]

@@ -24,6 +24,7 @@ from deadground.model.records import Extent, Number, Record, Text, spelled
 from deadground.model.scenario.briefing import Briefing
 from deadground.model.scenario.checks import MAX_REQUIREMENTS, AnyRequirement, Checks
 from deadground.model.scenario.markers import ContactMarkers, Viewer
+from deadground.model.scenario.pending_orders import PendingBySide
 from deadground.model.scenario.turn import Turn, require_playable
 from deadground.model.setting.backdrop import Backdrop
 from deadground.model.setting.conditions import DAY_MINUTES, Conditions
@@ -86,6 +87,7 @@ class Board(Record):
     contact_markers: ContactMarkers = ()
     turn_minutes: Annotated[Number, Field(ge=0, le=DAY_MINUTES)] = 10
     turns: Annotated[tuple[Turn, ...], Field(max_length=MAX_TURNS, fail_fast=True)] = ()
+    pending_orders: PendingBySide = Field(default={})
 
     _ids_in_game: frozenset[str] = PrivateAttr(frozenset())
 

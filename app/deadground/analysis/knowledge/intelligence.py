@@ -19,7 +19,8 @@ from deadground.rules.visibility import Glimpse
 class Intelligence(NamedTuple):
     """`sides` are those that it has met. `contact_ids` gives its id for each enemy in sight, by the true id.
 
-    That mapping is the referee's: it translates a figure's references, and never goes into a map.
+    `ever_seen` has each enemy that it has ever sighted, as it last saw it, by the true id. Those two mappings
+    are the referee's: they translate references, and never go into a map.
     """
 
     contacts: tuple[Unit, ...] = ()
@@ -27,6 +28,7 @@ class Intelligence(NamedTuple):
     markers: tuple[ContactMarker, ...] = ()
     sides: tuple[str, ...] = ()
     contact_ids: Mapping[str, str] = MappingProxyType({})
+    ever_seen: Mapping[str, Unit] = MappingProxyType({})
 
     @property
     def foreign_ids(self) -> set[str]:
@@ -88,6 +90,7 @@ def intelligence_of(log: ContactLog, side: str, turn: int, board: Board | None =
         (*lost, *glimpses, *observed.markers, *on_the_way.sounds),
         tuple(dict.fromkeys(contact.side for contact in contacts.values())),
         {name: contact.id for name, contact in in_view.items()},
+        contacts,
     )
 
 

@@ -1,9 +1,11 @@
 """A side's contact report for a turn, in words. It is written from the side's own maps alone."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from deadground.analysis.knowledge.contact_key import ContactKey
 from deadground.analysis.knowledge.contacts import best_first, noticed_by, sighting_of
 from deadground.analysis.knowledge.intelligence import intelligence_of
 from deadground.analysis.knowledge.log import ContactLog
@@ -13,15 +15,17 @@ from deadground.model.forces.units import Unit, ground_point
 from deadground.model.geometry import bearing_to
 from deadground.model.records import Point
 from deadground.model.scenario.markers import ContactMarker, MarkerKind
-from deadground.model.turns.timeline import time_title, turn_title
+from deadground.model.terrain.pieces import Piece
+from deadground.model.turns.timeline import drift_in, time_title, turn_title
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.daylight import daylight
 from deadground.rules.visibility import measured_between
 from deadground.text.grammar import subject
-from deadground.text.words import capital, compass_point, spoken
+from deadground.text.words import all_of, capital, compass_point, spoken
 
 _TOGETHER_INCHES = 3
+_SAME_CLOUD_INCHES = 0.1
 _LIGHT = {
     "dawn": "Dawn breaks.",
     "day": "It is full daylight.",
@@ -39,30 +43,24 @@ class SideTurn(NamedTuple):
 
 
 def side_turn(log: ContactLog, side: str, turn: int) -> SideTurn:
-    now, *before = (
-        side_map(log.game, side, number, intelligence_of(log, side, number))
-        for number in range(turn, max(turn - 2, -1), -1)
-    )
-    return SideTurn(now, time_title(turn, now.conditions), contact_report(now, *before))
-
-
-def contact_report(board: Board, before: Board | None = None) -> list[str]:
-    """From a side's maps of this turn and the last: what changed, and what it sees, has lost and hears."""
-    report = _Report(board, before)
-    contacts = [*report.seen(), *report.glimpsed(), *report.lost(), *report.heard()]
-    assert board.viewer
-    word = [f"From the referee: {' '.join(board.viewer.message.split())}"] * bool(
-        board.viewer.message.strip()
-    )
-    return [capital(line) for line in dict.fromkeys((*word, *report.news(), *(contacts or ["No contact."])))]
+    """Its report has what changed since the turn before, and what it sees, has lost and hears."""
+    known = {number: intelligence_of(log, side, number) for number in range(turn, max(turn - 2, -1), -1)}
+    now, *before = (side_map(log.game, side, number, each) for number, each in known.items())
+    report = _Report(now, *before)
+    clouds = report.clouds(*(each.clouds for each in known.values()))
+    contacts = [*report.seen(), *report.glimpsed(), *report.lost(), *report.heard()] or ["No contact."]
+    lines = dict.fromkeys((*report.news(), *clouds, *contacts))
+    return SideTurn(now, time_title(turn, now.conditions), list(map(capital, lines)))
 
 
 def report_text(log: ContactLog, side: str | None, turn: int) -> str:
-    """Under its heading, ready for a message. With no side, the referee's: every side's report."""
+    """Under its heading, ready for a message. With no side, the referee's: every side's, with a key."""
     if side is not None:
         _, title, sentences = side_turn(log, side, turn)
         return f"{title}: " + "\n".join(sentences)
-    return "\n\n".join((turn_title(log.game, turn), *each_sides_report(log, turn)))
+    reports = zip(log.timeline.board(turn).side_ids, each_sides_report(log, turn), strict=True)
+    keyed = (text + ContactKey(log, whose, turn).key_to(text) for whose, text in reports)
+    return "\n\n".join((turn_title(log.game, turn), *keyed))
 
 
 def each_sides_report(log: ContactLog, turn: int) -> list[str]:
@@ -74,11 +72,12 @@ def each_sides_report(log: ContactLog, turn: int) -> list[str]:
 
 
 class _Report:
-    def __init__(self, board: Board, before: Board | None) -> None:
+    def __init__(self, board: Board, before: Board | None = None) -> None:
         assert board.viewer
         self._board = board
         self._before = before
         self._side = board.viewer.side
+        self._message = " ".join(board.viewer.message.split())
         self._context = RulesContext(board)
         self._own = board.units_of(self._side)
 
@@ -103,6 +102,8 @@ class _Report:
         return min(self._own, key=lambda unit: math.dist(unit.at, at))
 
     def news(self) -> Iterator[str]:
+        if self._message:
+            yield f"From the referee: {self._message}"
         if not (before := self._before):
             return
         if (period := daylight(self._context).period) != daylight(RulesContext(before)).period:
@@ -112,6 +113,28 @@ class _Report:
         for unit in self._own:
             if not before.find(unit.id):
                 yield f"{subject(self._board.label_in_play(unit))('arrives')}."
+        gone = (unit for unit in before.units_of(self._side) if not self._board.find(unit.id))
+        losses = Counter((unit.group, before.label_in_play(unit)) for unit in gone)
+        if names := [
+            f"{count} of {label}" if group in self._board.members else label
+            for (group, label), count in losses.items()
+        ]:
+            yield f"Own losses: {'; '.join(names)}."
+
+    def clouds(self, now: Sequence[Piece], before: Sequence[Piece] = ()) -> Iterator[str]:
+        """The smoke, light and barrages that others laid, on the turn when it first sees them."""
+        old = [(piece.kind, _middle(piece)) for piece in before]
+        if self._before:
+            east, south = drift_in(self._before.conditions, self._board.turn_minutes)
+            old += [(kind, (x + east, y + south)) for kind, (x, y) in old]
+        same = _SAME_CLOUD_INCHES * self._board.metres_per_inch
+        places: dict[str, dict[str, None]] = {}
+        for piece in now:
+            at = _middle(piece)
+            if not any(kind == piece.kind and math.dist(at, was) < same for kind, was in old):
+                places.setdefault(_cloud_name(piece), {})[self._cell(at) or self._from_nearest(at)] = None
+        for name, where in places.items():
+            yield f"{name} shows {all_of(list(where))}".strip() + "."
 
     def seen(self) -> Iterator[str]:
         board = self._board
@@ -185,6 +208,17 @@ class _Report:
             else:
                 volume = f", {marker.volume}" if marker.volume else ""
                 yield f"{listener('hears')} {marker.text} to the {compass_point(marker.bearing)}{volume}."
+
+
+def _middle(piece: Piece) -> Point:
+    middle = piece.shape.centroid
+    return middle.x, middle.y
+
+
+def _cloud_name(piece: Piece) -> str:
+    if piece.type.role == "light":
+        return "a flare" if piece.source else "a light"
+    return "dust" if piece.is_dust else "a barrage" if piece.type.role == "barrage" else "smoke"
 
 
 def _joined(*parts: str) -> str:

@@ -45,11 +45,13 @@ class Order:
     """For `units`, whose `leader` takes the `route`. What is None was not ordered, and an empty route halts.
 
     `facing` and `turret` are still words, since a bearing on a place depends on where the move ends.
+    `places` reads them, as the side knows the map.
     """
 
     label: str
     units: Sequence[Unit]
     leader: Unit
+    places: Places
     route: Ring | None = None
     pace: Movement | None = None
     facing: str | None = None
@@ -67,15 +69,15 @@ def can_take(unit: Unit, status: Status) -> bool:
 class ClauseReader:
     """`board` is the side's own map."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, places: Places) -> None:
         self._board = board
-        self.places = Places(board)
+        self.places = places
         self._verbs: dict[str, Callable[[Order, str], None]] = {
-            **dict.fromkeys(("move", "go", "advance", "drive", "withdraw"), self._move),
+            **dict.fromkeys(("move", "go", "advance", "drive", "withdraw", "retreat", "retire"), self._move),
             **dict.fromkeys(
-                ("halt", "hold", "stop", "stay", "wait", "hold position", "stay put"), self._halt
+                ("halt", "hold", "stop", "stay", "wait", "hold position", "stay put", "no move"), self._halt
             ),
-            "hold fire": _nothing_more,
+            **dict.fromkeys(("hold fire", "don't fire", "do not fire"), _nothing_more),
             **{word: partial(self._pace, pace) for word, pace in PACES.items()},
             "pace": self._move,
             **dict.fromkeys(("face", "facing", "turn"), partial(self._turn, "facing")),
@@ -88,11 +90,12 @@ class ClauseReader:
                 for verb in ("", "fire ", "fire a ", "lay ", "pop ", "throw ")
             },
         }
-        longest_first = sorted(self._verbs, key=len, reverse=True)
+        said = {form: words for words in self._verbs for form in _forms_of(words)}
+        longest_first = sorted(said, key=len, reverse=True)
         verb = "(?:" + "|".join(words.replace(" ", "[ -]?") for words in longest_first) + r")(?![\w-])"
         self._verb = re.compile(verb, re.IGNORECASE)
         self._between = re.compile(rf";|(?:[,.]|\band\b|\bthen\b)(?: and| then)* ?(?={verb})", re.IGNORECASE)
-        self._spellings = {words.replace(" ", ""): words for words in self._verbs}
+        self._spellings = {form.replace(" ", ""): words for form, words in said.items()}
 
     def starts_an_order(self, text: str) -> bool:
         return bool(self._verb.match(text.strip()))
@@ -167,6 +170,13 @@ class ClauseReader:
         where = (sized[1] if sized else text).strip()
         for at in self.places.path(where, order.leader) or [order.leader.at]:
             order.rounds.append(round_at(board, name, at, width, order.leader.side))
+
+
+def _forms_of(order: str) -> tuple[str, ...]:
+    """Such as "dig in", "digs in" and "will dig in"."""
+    first, space, rest = order.partition(" ")
+    ending = "es" if first.endswith(("o", "sh")) else "s"
+    return order, f"{first}{ending}{space}{rest}", f"will {order}"
 
 
 def _end_of(order: Order) -> tuple[float, float]:

@@ -16,11 +16,17 @@ _PLAIN = str.maketrans(
         "]": ")",
     }
 )
-_BULLET = re.compile(r"^(?:[-*•·]|\d{1,3}[.)]) ")
+_BULLET = re.compile(r"^(?:[-*•·]|\d{1,3}[.)]|P\.?S[.:]{0,2}) ")
 # Mail is wrapped at 72 to 78 letters, and a word may go over to the next line.
 _NEARLY_FULL = 60
+_LONGEST_GREETING = 200
 _OF_THE_MAIL = re.compile(
     r".*\bwrote:|on .*\d:\d\d.*|(from|to|cc|date|sent):.*|sent from .*|```\w*|[-_=]{3,}.*", re.IGNORECASE
+)
+# Short, so that it cannot hold an order.
+_GREETING = re.compile(
+    r"(hi|hello|hey|dear|(good )?(morning|afternoon|evening))(,? \w+){0,2}[,.!:]*|[^:]*\borders\b[^:]*:",
+    re.IGNORECASE,
 )
 _LEFT_OUT = re.compile(r"subject:|#", re.IGNORECASE)
 _SIGN_OFF = re.compile(
@@ -51,7 +57,9 @@ def lines_of(text: str) -> list[Line]:
         unquoted = plainly(typed).lstrip("> |")
         words = _BULLET.sub("", unquoted)
         is_signed |= bool(_SIGN_OFF.fullmatch(words))
-        is_of_mail = is_signed or bool(_OF_THE_MAIL.fullmatch(words))
+        is_of_mail = is_signed or bool(
+            _OF_THE_MAIL.fullmatch(words) or _GREETING.fullmatch(words[:_LONGEST_GREETING])
+        )
         if not words or _LEFT_OUT.match(words):
             may_go_on = False
         elif may_go_on and not is_of_mail and ":" not in words and _is_wrapped(found[-1].text, unquoted):

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+from deadground.analysis.knowledge.contact_key import NUMBERED, ContactKey
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
@@ -30,13 +31,15 @@ _BETWEEN_PLACES = re.compile(
 )
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _DECIMALS = 4
+_PLACES = "; give a cell, a name on the map, or a length and a way"
 
 
 class Places:
     """`board` is the side's own map, so that no message can name what the side does not know."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, key: ContactKey) -> None:
         self._board = board
+        self.key = key
         self._named = {
             name: thing for thing in board.things.values() for name in (thing.id, thing.name) if name
         }
@@ -65,7 +68,7 @@ class Places:
         return parts
 
     def place(self, text: str, unit: Unit) -> Point:
-        """A cell, a point, something on the map, or a length and a direction from the unit."""
+        """A cell, a point, something on the map, a contact, or a length and a direction from the unit."""
         x, y = self._point(text.strip(), unit)
         width, depth = self._board.size
         if not (0 <= x <= width and 0 <= y <= depth):
@@ -133,4 +136,10 @@ class Places:
         if cell:
             return read_point(board, bare)
         words = [*COMPASS, *(thing.name for thing in self._named.values() if thing.name)]
-        raise MapError(f"unknown place {quoted(bare)}{suggestion(bare, words)}")
+        if NUMBERED.search(bare):
+            for number, (_, contact) in self.key.contacts.items():
+                if same_word(bare, (contact.name, f"#{number}")):
+                    return contact.at
+                words.append(contact.name)
+        hint = suggestion(bare, words)
+        raise MapError(f"unknown place {quoted(bare)}{hint if hint.endswith('?') else _PLACES}")

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from deadground.analysis.knowledge.contact_key import ContactKey
 from deadground.analysis.knowledge.intelligence import Intelligence
+from deadground.analysis.knowledge.log import ContactLog
 from deadground.analysis.knowledge.side_map import side_map
 from deadground.analysis.orders.addressees import HEADING, Addressees
 from deadground.analysis.orders.clauses import ClauseReader, Order
 from deadground.analysis.orders.lines import Line, lines_of, plainly
+from deadground.analysis.orders.places import Places
 from deadground.errors import MapError
 from deadground.limits import MAX_ORDER_LINE, MAX_ORDER_LINES
 from deadground.model.board import Board
-from deadground.model.turns.timeline import Timeline
+from deadground.model.turns.timeline import Timeline, every_unit
 from deadground.text.words import misspelling_of, quoted, same_word
 
 _MOST_FAULTS = 20
@@ -35,8 +38,11 @@ class Orders(NamedTuple):
     faults: list[Fault]
 
 
-def read_orders(game: Board, text: str, side: str | None = None) -> Orders:
-    """For the turn after the game's last. If `side` is given, the text need not name it."""
+def read_orders(game: Board, text: str, side: str | None = None, log: ContactLog | None = None) -> Orders:
+    """For the turn after the game's last. If `side` is given, the text need not name it.
+
+    The game's `log` saves working out the contacts that the orders name.
+    """
     lines = lines_of(text)
     if len(lines) > MAX_ORDER_LINES:
         return Orders(
@@ -52,7 +58,7 @@ def read_orders(game: Board, text: str, side: str | None = None) -> Orders:
             side = side_called(game, _heading_of(heading)[1])
         except MapError as error:
             return Orders(None, [], [Fault(heading.number, str(error))])
-    reader = _Reader(game, side)
+    reader = _Reader(log or ContactLog(game), side)
     faults = []
     for line in lines:
         try:
@@ -94,13 +100,13 @@ def side_called(game: Board, name: str) -> str:
 
 
 class _Reader:
-    def __init__(self, game: Board, side: str) -> None:
-        self._game = game
+    def __init__(self, log: ContactLog, side: str) -> None:
+        self._game = game = log.game
         self._side = side
         self._turn = len(game.turns) + 1
         known = side_map(game, side, self._turn - 1, Intelligence())
-        self._addressees = Addressees(known, side)
-        self._clauses = ClauseReader(known)
+        self._addressees = Addressees(known, side, every_unit(game))
+        self._clauses = ClauseReader(known, Places(known, ContactKey(log, side, self._turn - 1)))
         self.orders: dict[str, Order] = {}
 
     def read(self, line: Line) -> None:
@@ -113,7 +119,7 @@ class _Reader:
         splits = list(_splits(line.text))
         name, colon, rest = line.text.partition(":")
         for start, has_colon, after in reversed(splits):
-            if (has_colon or self._clauses.starts_an_order(after)) and self._addressees.matching(start):
+            if (has_colon or self._clauses.starts_an_order(after)) and self._addressees.listed(start):
                 self._order(start, after)
                 return
         if colon and (self._clauses.starts_an_order(rest) or not line.is_of_mail):
@@ -135,14 +141,14 @@ class _Reader:
             raise MapError(f"these orders are for turn {given}, but the next turn is {self._turn}")
 
     def _order(self, name: str, text: str) -> None:
-        addressee = self._addressees.named(name)
-        order = self.orders.setdefault(
-            addressee.id, Order(addressee.label, addressee.units, addressee.leader)
-        )
-        route = order.route
-        self._clauses.read(order, text)
-        if route is not None and order.route != route:
-            raise MapError(f"{order.label} already has a move, on an earlier line")
+        for one in map(self._addressees.named, self._addressees.listed(name) or [name]):
+            order = self.orders.setdefault(
+                one.id, Order(one.label, one.units, one.leader, self._clauses.places)
+            )
+            route = order.route
+            self._clauses.read(order, text)
+            if route is not None and order.route != route:
+                raise MapError(f"{order.label} already has a move, on an earlier line")
 
 
 def _splits(text: str) -> Iterator[tuple[str, bool, str]]:

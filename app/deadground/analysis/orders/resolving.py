@@ -5,12 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from deadground.analysis.knowledge.dice import attempts_on, with_dice_rolled
-from deadground.analysis.knowledge.intelligence import Intelligence
 from deadground.analysis.knowledge.log import ContactLog
-from deadground.analysis.knowledge.side_map import side_map
 from deadground.analysis.movement.halts import followers_of, leader_of
 from deadground.analysis.orders.clauses import Order, can_take
-from deadground.analysis.orders.places import Places
 from deadground.analysis.orders.walking import walk
 from deadground.errors import MapError
 from deadground.limits import MAX_PROSE, MAX_TURNS
@@ -43,12 +40,8 @@ def resolved(game: Board, orders: Sequence[Order]) -> Resolved:
     in_order = sorted(orders, key=lambda order: -len(order.units))
     draft.move_all(in_order)
     draft.set_paces(in_order)
-    places = {
-        side: Places(side_map(game, side, last, Intelligence()))
-        for side in {order.leader.side for order in orders}
-    }
     for order in in_order:
-        draft.act(order, places[order.leader.side])
+        draft.act(order)
     ids = IdMaker(game.taken_ids | game.ids_in_game)
     rounds = [piece.replace(id=ids.claim(piece.id)) for order in orders for piece in order.rounds]
     messages = {side: "\n".join(lines)[:MAX_PROSE] for side, lines in draft.stopped.items()}
@@ -121,7 +114,8 @@ class _Draft:
                     word for word in unit_after(unit, {}).status if word not in _LOST_BY_MOVING
                 )
 
-    def act(self, order: Order, places: Places) -> None:
+    def act(self, order: Order) -> None:
+        places = order.places
         for unit in order.units:
             move = self._moves[unit.id]
             if order.facing:
@@ -133,7 +127,8 @@ class _Draft:
                 word for word, is_on in statuses.items() if is_on and (can_take(unit, word) or unit.has(word))
             )
         if order.statuses.get("fired"):
-            self.notes.append(capital(f"{subject(order.label)('fires')} {order.target}".strip() + "."))
+            fires = f"{subject(order.label)('fires')} {order.target}".strip()
+            self.notes.append(capital(f"{fires}{places.key.key_to(order.target)}."))
 
     def entry(self) -> dict[str, Fields]:
         moves = {unit.id: _needed(unit, self._moves[unit.id]) for unit in self._board.units}

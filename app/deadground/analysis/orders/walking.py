@@ -35,6 +35,8 @@ class Walk(NamedTuple):
 def walk(context: RulesContext, leader: Unit, followers: Sequence[Unit]) -> Walk:
     """Along the leader's route."""
     board = context.board
+    if not length_of((leader.at, *leader.route)):
+        return Walk({}, (), None)
     path, barrier = _open_part(going_for(context, leader), leader, _SHORT * board.metres_per_inch)
     party = [leader.replace(route=path[1:]), *(unit.replace(route=()) for unit in followers)]
     alone = board.replace(units=ThingList(party))

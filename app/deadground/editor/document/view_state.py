@@ -194,7 +194,9 @@ class ViewState(QObject):
         finally:
             document.drop_preview()
 
-    def commit_game(self, label: str, edit: Callable[[Board], Board], turn: int | None = None) -> None:
+    def commit_game(
+        self, label: str, edit: Callable[[Board], Board], turn: int | None = None, run: Hashable = None
+    ) -> None:
         """As `commit`, for an edit that is about turns, or concerns them all. `edit` is given the whole game.
 
         One that ignores it, and returns a map made from `document.game`, must be `for_referee`.
@@ -203,7 +205,7 @@ class ViewState(QObject):
         game = edit(before.game)
         require_within_limits(game, before.game)
         turn = min(before.turn if turn is None else turn, len(game.turns))
-        self.push(label, Revision(game, turn, Timeline.of(game).board(turn, before.like)))
+        self.push(label, Revision(game, turn, Timeline.of(game).board(turn, before.like)), run=run)
 
     def push(
         self, label: str, after: Revision, select: Iterable[str] | None = None, run: Hashable = None

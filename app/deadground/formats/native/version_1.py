@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from deadground.model.records import LATER_FIELDS
 
 _LATER = {
-    "Board": ("ground", "surveys", "themes", "viewer"),
+    "Board": ("ground", "pending_orders", "surveys", "themes", "viewer"),
     "Briefing": ("turns",),
     "Checks": ("longest_lane", "objective_cover", "widest_base"),
     "ContactMarker": ("unit", "volume", "first_at", "first_bearing"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 
 from deadground.model.board import Board
+from deadground.model.scenario.pending_orders import Pending
 from deadground.model.scenario.turn import Turn
 from deadground.model.turns.timeline import Timeline
 
@@ -68,6 +69,12 @@ def with_message(game: Board, turn: int, side: str, text: str) -> Board:
         return game
     whole = f"{entry.messages.get(side, '')}\n{text}".strip()
     return _with_entry(game, turn, entry.checked(messages=entry.messages | {side: whole}))
+
+
+def with_pending(game: Board, side: str, pending: Pending) -> Board:
+    """With this in hand for the side's next turn, in place of what was."""
+    every = game.pending_orders | {side: pending}
+    return game.replace(pending_orders={name: one for name, one in every.items() if one.text or one.message})
 
 
 def without_changes_to(game: Board, turn: int, ids: Collection[str]) -> Board:

@@ -15,10 +15,20 @@ from deadground.text.words import capital, some_of, spoken
 
 DISCARD = 2
 _MOST_NAMED = 3
+_TOLD_APART = ("terrain", "units", "turns")
 
 
 def _time_of(path: Path) -> str:
     return datetime.fromtimestamp(path.stat().st_mtime).strftime("%d %b %Y, %H:%M:%S")
+
+
+def _turn_changes(before: Board, after: Board) -> list[str]:
+    if len(after.turns) != len(before.turns):
+        verb = "added" if len(after.turns) > len(before.turns) else "removed"
+        return [f"{verb} {counted(abs(len(after.turns) - len(before.turns)), 'turn')}"]
+    pairs = enumerate(zip(before.turns, after.turns, strict=True), 1)
+    changed = [f"turn {number}" for number, (old, new) in pairs if old != new]
+    return [f"changed {some_of(changed, _MOST_NAMED)}"] if changed else []
 
 
 def _changes(before: Board, after: Board) -> str:
@@ -35,9 +45,8 @@ def _changes(before: Board, after: Board) -> str:
         for verb, things in named.items()
         if things
     ]
-    if others := [
-        spoken(name).lower() for name in differences(before, after) if name not in ("terrain", "units")
-    ]:
+    parts += _turn_changes(before, after)
+    if others := [spoken(name).lower() for name in differences(before, after) if name not in _TOLD_APART]:
         parts.append(f"changed the {some_of(others, _MOST_NAMED)}")
     return capital("; ".join(parts) or "the same as the one below")
 
@@ -56,8 +65,9 @@ class RecoveryDialog(Dialog):
         for (path, board), before in zip(versions, earlier, strict=True):
             pieces = counted(len(board.terrain), "piece")
             units = counted(len(board.units), "unit")
+            turns = f", {counted(len(board.turns), 'turn')}" if board.turns else ""
             since = "The earliest that is kept" if before is None else _changes(before, board)
-            self.list.addItem(f"{_time_of(path)}  ·  {pieces} of terrain, {units}\n{since}")
+            self.list.addItem(f"{_time_of(path)}  ·  {pieces} of terrain, {units}{turns}\n{since}")
         self.list.setCurrentRow(0)
         self.column.addWidget(self.list)
         if damaged := [path for path in folder.generations() if path not in dict(versions)]:

@@ -16,7 +16,7 @@ def install(bench: Workbench) -> None:
     bench.add_commands(
         command(
             "Written orders",
-            partial(bench.show_panel, OrdersPanel.title),
+            panel.open,
             icon="email-open-outline",
             tip="Paste each side's orders, and play them as the next turn",
         ),

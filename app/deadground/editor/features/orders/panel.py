@@ -2,11 +2,13 @@
 
 import random
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QPainter
 
+from deadground.analysis.knowledge.log import ContactLog
 from deadground.analysis.movement.trails import Trail, trails_on
 from deadground.analysis.orders.reading import Fault, has_side_heading, read_orders
 from deadground.analysis.orders.resolving import Resolved, resolved, with_last_turn_rolled
@@ -24,8 +26,8 @@ from deadground.editor.widgets.messages import caption, sentence
 from deadground.errors import MapError, located
 from deadground.formats.files import read_text
 from deadground.limits import MAX_ORDER_BYTES
-from deadground.model.board import Board
-from deadground.model.turns.schedule import with_message
+from deadground.model.scenario.pending_orders import Pending
+from deadground.model.turns.schedule import with_message, with_pending
 from deadground.model.turns.timeline import Timeline
 from deadground.render.overlays.references import paint_references
 from deadground.render.primitives.viewport import Viewport
@@ -41,8 +43,9 @@ class _Preview(NamedTuple):
     faults: dict[str, list[Fault]]
 
 
-def _preview(game: Board, texts: Mapping[str, str]) -> _Preview:
-    read = {side: read_orders(game, text, side) for side, text in texts.items()}
+def _preview(log: ContactLog, texts: Mapping[str, str]) -> _Preview:
+    game = log.game
+    read = {side: read_orders(game, text, side, log) for side, text in texts.items()}
     orders = [order for each in read.values() for order in each.orders]
     turn = resolved(game, orders)
     number = len(turn.game.turns)
@@ -62,8 +65,8 @@ class OrdersPanel(Panel):
         self._preview.arrived.connect(self._fill)
         self._names: dict[str, str] = {}
         self.boxes: dict[str, SideBox] = {}
-        # The game before the last turn resolved, and each side's orders and word, in case that is undone.
-        self._played: tuple[Board, dict[str, tuple[str, str]]] | None = None
+        # The turn last resolved, and its notes, which stay while the referee judges the firing.
+        self._played: tuple[int, list[str]] | None = None
         self._sides = hbox(margins=0, spacing=10)
         self.note = caption(wraps=True)
         self.resolve = panel_button("Resolve the turn", bench.guarded(self._resolve))
@@ -75,65 +78,59 @@ class OrdersPanel(Panel):
         fill(self.column, hbox((self.note, 1), self.resolve, self.send, margins=(6, 0, 6, 6)))
         bench.canvas.add_layer(Z.LINES, self._paint)
         self.document.switched.connect(self._hide_from_sides)
-        self.document.replaced.connect(self._clear)
+        self.document.replaced.connect(self._forget_played)
 
     def _hide_from_sides(self) -> None:
-        is_referee = self.document.side is None
-        self._area.setVisible(is_referee)
-        self.note.setVisible(is_referee)
-        self.send.setEnabled(is_referee)
+        for widget in (self._area, self.resolve, self.send):
+            widget.setVisible(self.document.side is None)
+        self.note.setText("" if self.document.side is None else "The orders are the referee's.")
         self.resolve.setEnabled(False)
 
-    def _restore(self, typed: Mapping[str, tuple[str, str]]) -> None:
+    def _forget_played(self) -> None:
         self._played = None
-        for side, (orders, word) in typed.items():
-            self.boxes[side].orders.setPlainText(orders)
-            self.boxes[side].word.setText(word)
 
-    def _clear(self) -> None:
-        self._played = None
-        for box in self.boxes.values():
-            box.orders.clear()
-            box.word.clear()
+    def open(self) -> None:
+        """Orders are given on the last turn, so that is where their ghosts show."""
+        self.document.show_turn(self.document.last_turn)
+        self.bench.show_panel(self.title)
 
     def set_on_top(self, is_on_top: bool) -> None:
         super().set_on_top(is_on_top)
         self.bench.canvas.redraw()
 
     def _offer_boxes(self) -> None:
-        """One for each side. What has been typed stays while its side does."""
         names = side_names(self.document.timeline.board(self.document.last_turn))
         if names == self._names:
             return
         self._names = names
-        old = self.boxes
-        self.boxes = {side: SideBox(name) for side, name in names.items()}
-        for side, box in self.boxes.items():
-            if side in old:
-                box.orders.setPlainText(old[side].orders.toPlainText())
-                box.word.setText(old[side].word.text())
-            box.changed.connect(self._follow_typing)
-            self._sides.addWidget(box, 1)
-        for box in old.values():
+        for box in self.boxes.values():
             box.hide()
             box.deleteLater()
+        self.boxes = {side: SideBox(name) for side, name in names.items()}
+        for side, box in self.boxes.items():
+            box.edited.connect(self.bench.guarded(partial(self._follow_typing, side)))
+            self._sides.addWidget(box, 1)
 
-    def _follow_typing(self) -> None:
-        """Orders are given on the last turn, so that is where their ghosts show."""
-        if self.document.side is None and any(box.orders.toPlainText() for box in self.boxes.values()):
-            self.document.show_turn(self.document.last_turn)
-        self.catch_up()
+    def _follow_typing(self, side: str) -> None:
+        self._keep(side, self.boxes[side].typed)
+
+    def _keep(self, side: str, pending: Pending) -> None:
+        """In the game, so that they are saved, recovered and undone with it."""
+        edit = partial(with_pending, side=side, pending=pending)
+        self.view.commit_game("Write orders", edit, self.document.last_turn, run=("orders", side))
 
     def refresh(self) -> None:
         if self.document.side is not None:
             return
         self._offer_boxes()
         game = self.document.game
-        if self._played and self._played[0] is game:
-            self._restore(self._played[1])
-        texts = {side: box.orders.toPlainText() for side, box in self.boxes.items()}
+        pending = {side: game.pending_orders.get(side, Pending()) for side in self.boxes}
+        for side, box in self.boxes.items():
+            box.display(pending[side])
+        texts = {side: one.text for side, one in pending.items()}
         self.resolve.setText(f"Resolve turn {len(game.turns) + 1}")
-        self._preview.ask((game, texts), lambda _: _preview(game, texts))
+        game = game.replace(pending_orders={}) if game.pending_orders else game
+        self._preview.ask((game, texts), lambda job: _preview(ContactLog(game, job.cache), texts))
         self._fill()
 
     def _fill(self) -> None:
@@ -142,10 +139,16 @@ class OrdersPanel(Panel):
         if preview:
             for side, box in self.boxes.items():
                 box.show_faults(preview.faults[side])
-            self.note.setText(" ".join(preview.turn.notes))
+            self.note.setText(self._of_last_turn() or " ".join(preview.turn.notes))
         elif self._preview.error:
             self.note.setText(sentence(self._preview.error))
         self.bench.canvas.redraw()
+
+    def _of_last_turn(self) -> str:
+        """Until orders for the next come in."""
+        turn, notes = self._played or (0, [])
+        is_news = notes and turn == self.document.last_turn and not self.document.game.pending_orders
+        return " ".join((f"Turn {turn}:", *notes)) if is_news else ""
 
     def _paint(self, painter: QPainter, viewport: Viewport) -> None:
         preview = self._preview.value
@@ -159,14 +162,11 @@ class OrdersPanel(Panel):
             return
         game = preview.turn.game
         turn = len(game.turns)
-        for side, box in self.boxes.items():
-            game = with_message(game, turn, side, box.word.text())
-        before = self.document.game
-        typed = {side: (box.orders.toPlainText(), box.word.text()) for side, box in self.boxes.items()}
+        for side, pending in self.document.game.pending_orders.items():
+            game = with_message(game, turn, side, pending.message)
+        self._played = turn, preview.turn.notes
         self.view.commit_game("Resolve turn", lambda _: with_last_turn_rolled(game, random.Random()), turn)
-        self._clear()
-        self._played = before, typed
-        self.bench.say(" ".join((f"Turn {turn} is played.", *preview.turn.notes)))
+        self.bench.say(f"Turn {turn} is played. Delete its losses, and then write the files.")
 
     def take_file(self, path: Path) -> bool:
         """A text with a side's heading goes into that side's box."""
@@ -179,7 +179,7 @@ class OrdersPanel(Panel):
             side, _, faults = read_orders(self.document.game, text)
             if side is None:
                 raise MapError(str(faults[0]))
-        self.bench.show_panel(self.title)
-        self._offer_boxes()
-        self.boxes[side].orders.setPlainText(text)
+            pending = self.document.game.pending_orders.get(side, Pending())
+            self._keep(side, pending.checked(text=text))
+        self.open()
         return True

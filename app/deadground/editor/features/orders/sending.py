@@ -18,6 +18,7 @@ def write_for_every_side(bench: Workbench) -> None:
             return len(write_dispatches(game, turn, folder, theme, progress))
 
         def done(count: int) -> None:
-            bench.say(f"Wrote {counted(count, 'file')} in {folder.name}. Send each side only its own.")
+            files = f"{counted(count, 'file')} for turn {turn}"
+            bench.say(f"Wrote {files} in {folder.name}. Send each side only its own.")
 
         bench.jobs.add("Writing every side's files", write, done)

@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QTextCursor, QTextFormat
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QTextEdit, QWidget
 
 from deadground.analysis.orders.reading import Fault
 from deadground.editor.widgets.layouts import vbox
-from deadground.editor.widgets.messages import ErrorLabel, heading
+from deadground.editor.widgets.messages import ErrorLabel, heading, sentence
 from deadground.limits import MAX_TEXT
+from deadground.model.scenario.pending_orders import Pending
 from deadground.render.theme import DEFAULT_THEME, load_theme, with_alpha
-from deadground.text.words import capital
 
-_LEAST_SIZE = (240, 72)
+_LEAST_SIZE = (240, 44)
 
 
 class SideBox(QWidget):
-    changed = Signal()
+    edited = Signal()
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -31,11 +31,27 @@ class SideBox(QWidget):
         self.word = QLineEdit(placeholderText="A private word for it", maxLength=MAX_TEXT)
         self.word.setAccessibleName(f"Private word for {name}")
         self.setLayout(vbox(heading(name), (self.orders, 1), self.faults, self.word, margins=0))
-        self.orders.textChanged.connect(self.changed)
+        self._faults: Sequence[Fault] = ()
+        self.orders.textChanged.connect(self.edited)
+        self.word.textEdited.connect(self.edited)
+        self.orders.cursorPositionChanged.connect(self._word_fault)
+
+    @property
+    def typed(self) -> Pending:
+        return Pending.read({"text": self.orders.toPlainText(), "message": self.word.text()})
+
+    def display(self, pending: Pending) -> None:
+        """What is there already is left alone, and so is the cursor in it."""
+        if pending.text != self.orders.toPlainText():
+            with QSignalBlocker(self):
+                self.orders.setPlainText(pending.text)
+        if pending.message != self.word.text():
+            self.word.setText(pending.message)
 
     def show_faults(self, faults: Sequence[Fault]) -> None:
-        """Each is listed, and its line is tinted."""
-        self.faults.say("\n".join(capital(str(fault)) for fault in faults))
+        """Their lines are tinted."""
+        self._faults = faults
+        self._word_fault()
         tinted = []
         for fault in faults:
             line = QTextEdit.ExtraSelection()
@@ -45,3 +61,10 @@ class SideBox(QWidget):
             line.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
             tinted.append(line)
         self.orders.setExtraSelections(tinted)
+
+    def _word_fault(self) -> None:
+        """There is room for one: that of the cursor's line, or else the first."""
+        line = self.orders.textCursor().blockNumber() + 1
+        shown = min(self._faults, key=lambda fault: fault.line != line, default=None)
+        more = len(self._faults) - 1
+        self.faults.say(f"{sentence(shown)} {more} more to mend" if more > 0 else shown)
