@@ -17,6 +17,7 @@ from deadground.editor.application import start
 from deadground.editor.faults import Faults
 from tests.boards import map_fields
 from tests.editor.driver import LEFT, NONE, Driver, enter_file, press_button, push
+from tests.games import game
 
 
 @pytest.fixture
@@ -249,3 +250,11 @@ def test_a_title_of_only_punctuation_is_saved_as_a_map(editor):
 
     with editor.open(name="?!").answering(cancel):
         editor.keys("Ctrl+S")
+
+
+def test_a_game_opens_on_the_turn_where_it_was_left(editor, tmp_path):
+    deadground.save(game(), path := tmp_path / "game.dgmap")
+    opened(editor, path).keys(".")
+    editor.keys(".")
+    editor.open()
+    assert opened(editor, path).document.turn == 2

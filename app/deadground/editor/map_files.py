@@ -14,11 +14,12 @@ from deadground.editor.background.foreground import FOREGROUND, writing_thread
 from deadground.editor.background.timers import single_shot
 from deadground.editor.folders import settings
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save, suggested_stem
+from deadground.editor.widgets.file_dialogs import file_to_open, file_to_save, start_beside, suggested_stem
 from deadground.editor.widgets.messages import ask, menu_text, tell
 from deadground.errors import MapError
 from deadground.formats.files import read_bytes
 from deadground.formats.native.dgmap import SUFFIX, load, save
+from deadground.limits import MAX_TURNS
 from deadground.model.board import Board
 from deadground.model.forces.units import ground_point
 from deadground.rules.context import RulesContext
@@ -44,6 +45,13 @@ def recent_files() -> list[Path]:
         for name in (stored if isinstance(stored, list) else [stored])
         if isinstance(name, str) and name
     ]
+
+
+def _turns_left_at() -> dict[str, int]:
+    """By file, the turn that was last shown."""
+    stored = settings().value("turns", {})
+    entries = stored.items() if isinstance(stored, dict) else ()
+    return {name: turn for name, turn in entries if isinstance(turn, int)}
 
 
 def _stamp(path: Path | None) -> Stamp:
@@ -106,6 +114,8 @@ class Files(QObject):
         self._watcher.fileChanged.connect(lambda: self._settle.start())
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         self._document.replaced.connect(self._watch)
+        self._noted: tuple[Path | None, int] = None, 0
+        self._document.committed_changed.connect(self._note_turn)
         self._reading = Derived[Board](self, outlives_view=True)
         bench.task_bar.watch(self._reading)
         self._on_read: Callable[[], None] = lambda: None
@@ -127,13 +137,16 @@ class Files(QObject):
         return self.save() and self._finish_saving() if answer == "Save" else answer == "Discard"
 
     def show(self, board: Board, path: Path | None, *, is_modified: bool = False) -> None:
-        """Open a map with its first unit selected, so that there is something to see."""
+        """Open a map on the turn where it was left, with a unit selected, to have something to see."""
         self._reading.clear()
         self._finish_saving()
+        turn = _turns_left_at().get(str(path), 0)
         self._document.open(board, path, is_modified=is_modified)
-        self._bench.view.select(unit.id for unit in board.units[:1])
+        self._document.show_turn(turn)
+        self._bench.view.select(unit.id for unit in self._document.committed.units[:1])
         if path:
             self._remember(path)
+            start_beside(path)
 
     def expect_file(self, digest: str) -> None:
         """Unless the file still has that content, treat it as changed, so that saving over it asks first."""
@@ -244,6 +257,18 @@ class Files(QObject):
     def _remember(self, path: Path) -> None:
         names = dict.fromkeys(str(recent) for recent in (path, *recent_files()))
         settings().setValue("recent", list(names)[:_MOST_RECENT])
+        self._note_turn()
+
+    def _note_turn(self) -> None:
+        """At once, so that it outlives a crash. The last turn stays the last, if more are added."""
+        document = self._document
+        is_last = document.turn == document.last_turn
+        path, turn = shown = document.path, MAX_TURNS if is_last else document.turn
+        if path and shown != self._noted:
+            self._noted = shown
+            recent = set(map(str, recent_files()))
+            others = {name: left for name, left in _turns_left_at().items() if name in recent}
+            settings().setValue("turns", others | {str(path): turn})
 
     def fill_recent_menu(self) -> None:
         menu = self._bench.menus.menu("File/Open recent")

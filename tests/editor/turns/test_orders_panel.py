@@ -14,6 +14,9 @@ def paste(editor, panel, side, text):
     QApplication.clipboard().setText(text)
     for key in (Qt.Key.Key_A, Qt.Key.Key_V):
         QTest.keyClick(named(panel, f"Orders of {side}"), key, CTRL)
+    editor.qtbot.waitUntil(
+        lambda: any(one.text == text for one in editor.document.game.pending_orders.values())
+    )
     editor.settle()
 
 
@@ -48,9 +51,9 @@ def test_orders_in_hand_are_saved_with_the_game(editor, tmp_path):
     editor.open(game()).menu("Turns", "Written orders")
     panel = editor.bench.panels["Orders"]
     assert editor.document.turn == 3
-    QTest.keyClicks(named(panel, "Orders of Blue"), "Post: fire at #1")
     type_into(panel, "Private word for Red", "Wait.")
-    assert editor.document.is_modified and editor.document.history.count() == 2
+    assert editor.document.is_modified
+    QTest.keyClicks(named(panel, "Orders of Blue"), "Post: fire at #1")
     with editor.answering(enter_file(path := tmp_path / "game.dgmap")):
         editor.menu("File", "Save")
     editor.open(game()).settle()
@@ -88,6 +91,6 @@ def test_a_dropped_file_finds_its_side_and_no_side_sees_the_panel(editor, tmp_pa
 def test_one_command_writes_every_side_s_files(editor, tmp_path):
     editor.open(game().replace(size=(2000, 300)))
     with editor.answering(enter_file(tmp_path)):
-        editor.menu("Turns", "Write every side's files")
+        editor.menu("Turns", "Send", "Every side's files")
     editor.qtbot.waitUntil(lambda: editor.message.startswith("Wrote 6 files"), timeout=120_000)
     assert (tmp_path / "red-turn-0.html").is_file()

@@ -27,6 +27,8 @@ _MESSAGE_MS = 7000
 class Frame(QMainWindow):
     # Any gesture or outline in progress must be cancelled.
     interrupting = Signal()
+    # Whatever is half typed must be applied now.
+    finishing_typing = Signal()
     # The window is closing for good.
     closed = Signal()
 
@@ -97,6 +99,7 @@ class Frame(QMainWindow):
     def finish_typing(self) -> None:
         if isinstance(typing := self.focusWidget(), TextInput):
             typing.finish()
+        self.finishing_typing.emit()
 
     def interrupt(self) -> None:
         """Apply what is being worked out or half typed, and cancel any gesture or outline in progress."""

@@ -12,8 +12,13 @@ def _choose(dialog: QFileDialog) -> Path | None:
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     if chosen:
-        settings().setValue("folder", str(chosen.parent))
+        start_beside(chosen)
     return chosen
+
+
+def start_beside(path: Path) -> None:
+    """The next dialog opens in that file's folder."""
+    settings().setValue("folder", str(path.parent))
 
 
 def _last_folder() -> Path:

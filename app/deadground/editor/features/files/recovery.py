@@ -73,6 +73,7 @@ class Autosave(QObject):
         """Open an autosaved map in this window. Returns whether it has been autosaved again."""
         self._files.show(board, folder.origin(), is_modified=True)
         self._files.expect_file(folder.digest())
+        self._timer.stop()
         written = self.save()
         with FOREGROUND.waiting():
             return written is not None and not written.exception()

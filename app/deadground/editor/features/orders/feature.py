@@ -12,17 +12,21 @@ def install(bench: Workbench) -> None:
     panel = OrdersPanel(bench)
     bench.add_panel(panel)
     bench.drop_handlers.append(panel.take_file)
-    command = partial(Command, "Turns", group=4, for_referee=True, enabled=lambda: bench.document.game.units)
+    command = partial(Command, for_referee=True, enabled=lambda: bench.document.game.units)
     bench.add_commands(
         command(
-            "Written orders",
+            "Turns",
+            "&Written orders",
             panel.open,
+            group=3,
             icon="email-open-outline",
             tip="Paste each side's orders, and play them as the next turn",
         ),
         command(
-            "&Write every side's files…",
+            "Turns/Send",
+            "Every side's files…",
             partial(write_for_every_side, bench),
+            group=1,
             icon="email-fast-outline",
             tip="A page, a picture and a text for each side, up to the turn shown",
         ),

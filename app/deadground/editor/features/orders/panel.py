@@ -109,6 +109,7 @@ class OrdersPanel(Panel):
         self.boxes = {side: SideBox(name) for side, name in names.items()}
         for side, box in self.boxes.items():
             box.edited.connect(self.bench.guarded(partial(self._follow_typing, side)))
+            self.bench.finishing_typing.connect(box.finish)
             self._sides.addWidget(box, 1)
 
     def _follow_typing(self, side: str) -> None:
@@ -158,6 +159,7 @@ class OrdersPanel(Panel):
             paint_last_turn(painter, viewport, preview.turn.game, preview.trails, self.view.theme)
 
     def _resolve(self) -> None:
+        self.bench.finish_typing()
         if not (preview := self._preview.value):
             return
         game = preview.turn.game

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCursor, QTextFormat
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QTextEdit, QWidget
 
 from deadground.analysis.orders.reading import Fault
+from deadground.editor.background.timers import single_shot
 from deadground.editor.widgets.layouts import vbox
 from deadground.editor.widgets.messages import ErrorLabel, heading, sentence
 from deadground.limits import MAX_TEXT
@@ -14,9 +15,12 @@ from deadground.model.scenario.pending_orders import Pending
 from deadground.render.theme import DEFAULT_THEME, load_theme, with_alpha
 
 _LEAST_SIZE = (240, 44)
+_PAUSE_MS = 250
 
 
 class SideBox(QWidget):
+    """`edited` waits for a pause in the typing, since it changes the game."""
+
     edited = Signal()
 
     def __init__(self, name: str) -> None:
@@ -32,19 +36,28 @@ class SideBox(QWidget):
         self.word.setAccessibleName(f"Private word for {name}")
         self.setLayout(vbox(heading(name), (self.orders, 1), self.faults, self.word, margins=0))
         self._faults: Sequence[Fault] = ()
-        self.orders.textChanged.connect(self.edited)
-        self.word.textEdited.connect(self.edited)
+        self._pause = single_shot(self, _PAUSE_MS, self.edited.emit)
+        self.orders.textChanged.connect(self._pause.start)
+        self.word.textEdited.connect(lambda: self._pause.start())
+        self.word.editingFinished.connect(self.finish)
         self.orders.cursorPositionChanged.connect(self._word_fault)
 
     @property
     def typed(self) -> Pending:
         return Pending.read({"text": self.orders.toPlainText(), "message": self.word.text()})
 
+    def finish(self) -> None:
+        if self._pause.isActive():
+            self._pause.stop()
+            self.edited.emit()
+
     def display(self, pending: Pending) -> None:
-        """What is there already is left alone, and so is the cursor in it."""
+        """What is being typed, or is there already, is left alone."""
+        if self._pause.isActive():
+            return
         if pending.text != self.orders.toPlainText():
-            with QSignalBlocker(self):
-                self.orders.setPlainText(pending.text)
+            self.orders.setPlainText(pending.text)
+            self._pause.stop()
         if pending.message != self.word.text():
             self.word.setText(pending.message)
 

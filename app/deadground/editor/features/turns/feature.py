@@ -24,6 +24,7 @@ _MOST_PLAYERS = 12
 
 
 def install(bench: Workbench) -> Players:
+    bench.menus.menu("Turns/Send", 4)
     add_view_as(bench)
     turns = Turns(bench)
     players = Players(bench)
@@ -122,7 +123,8 @@ def _editing(bench: Workbench, turns: Turns, strip: TurnStrip) -> list[Command]:
 
 def _reporting(bench: Workbench) -> list[Command]:
     command = partial(Command, "Turns", group=3)
-    whole = partial(Command, "Turns/Battle report", group=3, enabled=lambda: bench.document.last_turn)
+    send = partial(Command, "Turns/Send")
+    whole = partial(send, enabled=lambda: bench.document.last_turn)
     return [
         command(
             "Spotting &dice",
@@ -145,8 +147,8 @@ def _reporting(bench: Workbench) -> list[Command]:
             icon="message-text-outline",
             tip="What each side knows on this turn, in words",
         ),
-        command(
-            "Save as a web page…",
+        send(
+            "A web page…",
             partial(save_battle_report, bench, ".html"),
             icon="cellphone",
             tip="One file for a phone: the map, what each unit sees, and the reports",

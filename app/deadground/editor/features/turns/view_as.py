@@ -34,7 +34,9 @@ def add_view_as(bench: Workbench) -> None:
     bench.task_bar.watch(document.intelligence)
     save_map = partial(_save_side_map, bench)
     bench.add_command(
-        Command("Plan", "Save this side's map…", save_map, group=2, enabled=lambda: document.side is not None)
+        Command(
+            "Turns/Send", "This side's map…", save_map, group=1, enabled=lambda: document.side is not None
+        )
     )
 
 
@@ -42,7 +44,8 @@ def _save_side_map(bench: Workbench) -> None:
     document = bench.document
     side = document.side or ""
     when = f"-turn-{document.turn}" if document.turn else ""
-    suggested = Path(f"{suggested_stem(document.title)}-{suggested_stem(side, 'side')}{when}{SUFFIX}")
+    whose = suggested_stem(document.committed.side(side).name, "side")
+    suggested = Path(f"{suggested_stem(document.title)}-{whose}{when}{SUFFIX}")
     if path := file_to_save(bench, "Save this side's map", MAP_FILTER, suggested):
         if document.path and path.resolve() == document.path.resolve():
             raise MapError("that is the whole map's own file; choose another name")
