@@ -75,7 +75,7 @@ def test_a_sides_map_holds_no_picture_of_a_hidden_unit(editor, tmp_path):
     pick(editor.bench, "View as", "Blue")
     editor.settle()
     with editor.answering(enter_file(tmp_path / "blue.dgmap")):
-        editor.menu("Turns", "Send", "This side's map")
+        editor.menu("Turns", "Save as", "This side's map")
     saved = deadground.load(tmp_path / "blue.dgmap")
     assert (saved.unit("scout").picture, saved.unit_style) == (GREEN_FRONT, "symbols")
     assert OTHER not in (tmp_path / "blue.dgmap").read_text()

@@ -37,7 +37,7 @@ def test_viewing_as_a_side_hides_what_it_does_not_know_everywhere(editor, tmp_pa
         False,
     ]
     with editor.answering(enter_file(tmp_path / "blue.dgmap")):
-        editor.menu("Turns", "Send", "This side's map")
+        editor.menu("Turns", "Save as", "This side's map")
     saved = deadground.load(tmp_path / "blue.dgmap")
     assert [(unit.id, unit.route) for unit in saved.units] == [("west", ()), ("contact-1", ())]
     assert "plan" not in (tmp_path / "blue.dgmap").read_text()

@@ -91,6 +91,6 @@ def test_a_dropped_file_finds_its_side_and_no_side_sees_the_panel(editor, tmp_pa
 def test_one_command_writes_every_side_s_files(editor, tmp_path):
     editor.open(game().replace(size=(2000, 300)))
     with editor.answering(enter_file(tmp_path)):
-        editor.menu("Turns", "Send", "Every side's files")
+        editor.menu("Turns", "Save as", "Every side's files")
     editor.qtbot.waitUntil(lambda: editor.message.startswith("Wrote 6 files"), timeout=120_000)
     assert (tmp_path / "red-turn-0.html").is_file()

@@ -116,8 +116,8 @@ def test_the_referee_s_window_viewed_as_a_side_shows_and_writes_the_same(editor,
         editor.click((500, 950))
         found = {}
         for path, ending in (
-            (("Turns", "Send", "This side's map"), "dgmap"),
-            (("Turns", "Send", "An animated picture"), "gif"),
+            (("Turns", "Save as", "This side's map"), "dgmap"),
+            (("Turns", "Save as", "An animated picture"), "gif"),
         ):
             with editor.answering(enter_file(file := tmp_path / f"blue.{ending}")):
                 editor.menu(*path)
@@ -145,7 +145,7 @@ def test_a_side_s_saved_map_shows_its_markers_when_it_is_opened(editor, tmp_path
     pick(editor.bench, "View as", "Blue")
     live = editor.settle().last_seen
     with editor.answering(enter_file(tmp_path / "blue.dgmap")):
-        editor.menu("Turns", "Send", "This side's map")
+        editor.menu("Turns", "Save as", "This side's map")
     assert [one.at for one in live] == [(941.5, 1009.8)]
     assert editor.open(deadground.load(tmp_path / "blue.dgmap")).settle().last_seen == live
 

@@ -170,6 +170,6 @@ def test_a_battle_report_warns_of_the_labels_that_it_leaves_out(editor, tmp_path
     crowd = [{"id": f"u{n}", "name": f"Platoon number {n}", "at": [500 + n, 500]} for n in range(60)]
     editor.open(units=crowd, turns=[{}])
     with editor.answering(enter_file(tmp_path / "battle.pdf")):
-        editor.menu("Turns", "Send", "A page for each turn")
+        editor.menu("Turns", "Save as", "A page for each turn")
     editor.qtbot.waitUntil(lambda: editor.message.startswith("Wrote"), timeout=60_000)
     assert editor.message.startswith("Wrote battle.pdf. No room for ")

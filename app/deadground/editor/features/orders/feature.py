@@ -23,7 +23,7 @@ def install(bench: Workbench) -> None:
             tip="Paste each side's orders, and play them as the next turn",
         ),
         command(
-            "Turns/Send",
+            "Turns/Save as",
             "Every side's files…",
             partial(write_for_every_side, bench),
             group=1,

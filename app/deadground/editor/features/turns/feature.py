@@ -24,7 +24,7 @@ _MOST_PLAYERS = 12
 
 
 def install(bench: Workbench) -> Players:
-    bench.menus.menu("Turns/Send", 4)
+    bench.menus.menu("Turns/Save as", 4)
     add_view_as(bench)
     turns = Turns(bench)
     players = Players(bench)
@@ -123,8 +123,8 @@ def _editing(bench: Workbench, turns: Turns, strip: TurnStrip) -> list[Command]:
 
 def _reporting(bench: Workbench) -> list[Command]:
     command = partial(Command, "Turns", group=3)
-    send = partial(Command, "Turns/Send")
-    whole = partial(send, enabled=lambda: bench.document.last_turn)
+    save = partial(Command, "Turns/Save as")
+    whole = partial(save, enabled=lambda: bench.document.last_turn)
     return [
         command(
             "Spotting &dice",
@@ -147,7 +147,7 @@ def _reporting(bench: Workbench) -> list[Command]:
             icon="message-text-outline",
             tip="What each side knows on this turn, in words",
         ),
-        send(
+        save(
             "A web page…",
             partial(save_battle_report, bench, ".html"),
             icon="cellphone",

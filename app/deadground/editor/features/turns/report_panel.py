@@ -110,6 +110,8 @@ def _save(bench: Workbench, title: str, filters: str, name: str, side: str | Non
             return left_out_in_words(write_battle_report(game, side, turns, path, theme, progress))
 
         def done(warning: str) -> None:
-            bench.say(with_warning(f"Wrote {path.name}.", warning))
+            is_secret = side is None and len(game.side_ids) > 1
+            secret = " It shows every side, so it is not for a player." * is_secret
+            bench.say(with_warning(f"Wrote {path.name}.{secret}", warning))
 
         bench.jobs.add(f"Writing {path.name}", write, done)

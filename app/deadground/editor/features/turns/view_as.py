@@ -35,7 +35,7 @@ def add_view_as(bench: Workbench) -> None:
     save_map = partial(_save_side_map, bench)
     bench.add_command(
         Command(
-            "Turns/Send", "This side's map…", save_map, group=1, enabled=lambda: document.side is not None
+            "Turns/Save as", "This side's map…", save_map, group=1, enabled=lambda: document.side is not None
         )
     )
 
