@@ -15,7 +15,7 @@ from deadground.render.views.base import is_screened
 from deadground.render.views.eye.sighting import FAR, UNDER, Sighting
 from deadground.render.views.table import stretch_of
 from deadground.rules.terrain_index import height_of
-from deadground.rules.visibility import hidden_below
+from deadground.rules.visibility import hidden_below, section
 
 # In degrees across the picture.
 _WIDEST = 70
@@ -36,6 +36,8 @@ _UNZOOMED = 0.09
 _PRONE = 0.6
 # With its roof, a house is about this many times as high as its walls.
 _ROOFED = 1.25
+# In a target's heights: how near its feet a hedge must be to be framed with it, and how much of that shows.
+_HEDGE = 0.7
 
 
 def camera_for(sighting: Sighting, viewport: Viewport, zoom: float | None) -> tuple[Camera, float]:
@@ -56,6 +58,17 @@ def camera_for(sighting: Sighting, viewport: Viewport, zoom: float | None) -> tu
         focal, middle = _framing(sighting, viewport, camera, target, *limits)
     centre = viewport.width / 2, _MIDDLE_HEIGHT * viewport.height - middle * focal
     return replace(camera, focal=focal, centre=centre), focal / unzoomed
+
+
+def _hedge_tops(sighting: Sighting, camera: Camera, target: Unit) -> list[float]:
+    """How far down the picture each hedge or wall on the line reaches up to."""
+    parts = section(sighting.plain, sighting.eye, target, draft=True).standing
+    tops = [
+        (*towards(camera.at, camera.bearing, part.end), part.top)
+        for part in parts
+        if part.piece.type.is_barrier and part.end > 0
+    ]
+    return list(camera.project(np.array(tops).reshape(-1, 3))[:, 1].tolist())
 
 
 def _framing(
@@ -89,6 +102,10 @@ def _framing(
         foot, head = camera.project(np.array([(x, y, ground), (x, y, roof)]))[:, 1].tolist()
         highest, lowest = min(highest, head), max(lowest, foot)
         least_seen = least_seen if piece.is_line else _LEAST_INSIDE
+    if verdict.seen and verdict.cover == "open":
+        # A hedge that it is only just seen over is part of the story.
+        near_tops = [top for top in _hedge_tops(sighting, camera, target) if top < bottom + _HEDGE * size]
+        lowest = max([lowest, *(top + _HEDGE * size for top in near_tops)])
     if verdict.blocked_at:
         near = np.array([towards(sighting.observer.at, camera.bearing, verdict.blocked_at)])
         lowest = max(bottom, float(camera.project(sighting.ground.on(near))[0, 1]))

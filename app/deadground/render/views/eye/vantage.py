@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import bearing_to, towards
+from deadground.model.geometry import as_ring, bearing_to, towards
 from deadground.model.terrain.pieces import Piece
 from deadground.render.overlays.sight_lines import clear_for
 from deadground.render.perspective.ground import Ground, holds
@@ -23,9 +23,10 @@ from deadground.rules.visibility import hidden_below, section
 _RAISES = (0, 0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 3, 5)
 # A blocker is tried at these many times its height.
 _HEIGHTENINGS = (1, 1.2, 1.5, 2, 3)
-# In a target's heights, the ground that shows before it, unless a hedge is past that share of the line.
-_GROUND_SHOWN = 0.5
-_NEAR_TARGET = 0.9
+# In a target's heights, the ground that shows before it.
+_GROUND_SHOWN = 0.3
+# As a share of the line, the furthest that a hedge is drawn from the eye if the target is in the open.
+_FURTHEST_HEDGE = 0.8
 # The eye is at least this many of a blocker's heights from it.
 _BACK = 2
 
@@ -40,6 +41,8 @@ def vantage(
 
     if verdict.line:
         return context, observer
+    if verdict.seen and verdict.cover == "open":
+        context = _hedges_brought_forward(context, observer, target)
     if verdict.seen and shows(context, observer, target.stature):
         return context, _over_hedges(context, observer, target) if verdict.cover == "open" else observer
     if not verdict.seen and shows(context, observer, target.stature):
@@ -54,13 +57,6 @@ def vantage(
         if part.start < reach and part.piece.id != verdict.blocker and not _houses(part.piece, observer)
         if part.top > eye + (target_floor + target.stature - eye) * part.start / length
     }
-    if verdict.seen and verdict.cover == "open":
-        # No eye could be raised enough to see over these, which the rules say hide nothing.
-        passed |= {
-            part.piece.id
-            for part in cut.standing
-            if part.piece.type.is_barrier and part.end >= _NEAR_TARGET * length
-        }
     if passed:
         context = context.on(context.board.without(passed))
     crest = cut.eye - cut.floors[0] if cut.eye > cut.floors[0] + observer.stature else 0
@@ -95,14 +91,34 @@ def stood_back(
     return _heightened(context, eye, target, verdict, float(ground.feet_of([target])[0, 2])), eye
 
 
+def _hedges_brought_forward(context: RulesContext, observer: Unit, target: Unit) -> RulesContext:
+    """No eye could be raised enough to see over one just before the target, yet it gives no cover."""
+    length = math.dist(observer.at, target.at)
+    bearing = bearing_to(observer.at, target.at)
+    line = shapely.LineString([observer.at, target.at])
+    before = line.buffer(length, cap_style="flat")
+    near = {
+        part.piece.id: part
+        for part in section(context, observer, target, draft=True).standing
+        if part.piece.type.is_barrier and part.piece.is_line and part.end > _FURTHEST_HEDGE * length
+    }
+    moved = []
+    for part in near.values():
+        # The rest of an enclosure would come forward with it, and stand before the target in its turn.
+        stretches = shapely.get_parts(shapely.line_merge(part.piece.shape & before))
+        crossed = shapely.Point(towards(observer.at, bearing, part.end))
+        stretch = min(stretches, key=crossed.distance, default=part.piece.shape)
+        shift = towards((0, 0), bearing, _FURTHEST_HEDGE * length - part.end)
+        moved.append(part.piece.replace(points=as_ring(shapely.get_coordinates(stretch) + shift)))
+    return context.on(context.board.replacing(moved)) if moved else context
+
+
 def _over_hedges(context: RulesContext, observer: Unit, target: Unit) -> Unit:
     """High enough to show some ground before a target in the open, which would seem to perch on a hedge."""
     cut = section(context, observer, target, draft=True)
     length = cut.ground[-1].end
     aim = cut.floors[1] - _GROUND_SHOWN * target.stature
-    between = (
-        part for part in cut.standing if part.piece.type.is_barrier and part.end < _NEAR_TARGET * length
-    )
+    between = (part for part in cut.standing if part.piece.type.is_barrier and part.end < length)
     # Each is on the line from the eye to the aim, when the eye is this high.
     eyes = (aim + (part.top - aim) * length / (length - part.end) for part in between)
     up = max(eyes, default=-math.inf) - cut.floors[0] - observer.stature
