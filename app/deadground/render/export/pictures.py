@@ -105,6 +105,7 @@ def side_view(
         figure.heights,
         fits_height=bool(height),
         is_shaded=len(figure.units) == 1 and any(shade.style == "dead" for shade in staged.overlay.shades),
+        is_mirrored=staged.is_by_plan and staged.profile.target.at[0] < staged.profile.observer.at[0],
     )
 
 

@@ -23,7 +23,7 @@ from deadground.model.records import Record
 from deadground.model.terrain.layer_names import layer_name
 from deadground.model.turns.timeline import Timeline
 from deadground.render.annotations.placement import PlacedAnnotation, place_annotations
-from deadground.render.export.panels import has_side_view, line_of, panels_of
+from deadground.render.export.panels import has_plan, has_side_view, line_of, panels_of
 from deadground.render.export.printed_names import with_printed_names
 from deadground.render.theme import Theme, load_theme
 from deadground.rules.cache import ResultCache
@@ -49,6 +49,8 @@ _HIDEABLE_LAYERS = (
 )
 # A table that is this many times as deep as it is wide.
 _NARROW = 8
+# As a share of the shorter side of the frame.
+_LEAST_ARC = 0.3
 _NO_LENGTH = "view: the ends of its line are in one place"
 
 R = TypeVar("R", bound=Record)
@@ -73,6 +75,8 @@ class StagedFigure:
     # In an eye view: who looks, and at what.
     ends: tuple[Unit, Unit | None] | None = None
     panels: Sequence["StagedFigure"] = ()
+    # Whether a plan is in the same picture, so that a side view must run the same way.
+    is_by_plan: bool = False
 
 
 def stage(game: Board, figure: Figure, cache: ResultCache | None = None) -> StagedFigure:
@@ -99,7 +103,7 @@ def stage(game: Board, figure: Figure, cache: ResultCache | None = None) -> Stag
     panels = []
     for panel in panels_of(game, stored.replace(profile=line)):
         with located(f"panels: {panel.name}"):
-            panels.append(stage(game, panel, cache))
+            panels.append(replace(stage(game, panel, cache), is_by_plan=has_plan(game, stored)))
     shared = () if "annotations" in hidden else board.annotations
     return StagedFigure(
         figure,
@@ -108,12 +112,16 @@ def stage(game: Board, figure: Figure, cache: ResultCache | None = None) -> Stag
         theme.in_darkness(daylight(context).darkness),
         window,
         hidden,
-        replace(overlay, shades=tuple(map(_joined, overlay.shades))),
+        replace(
+            overlay,
+            shades=tuple(shade for shade in map(_joined, overlay.shades) if not _is_stray(shade, window)),
+        ),
         place_annotations(context, (*shared, *figure.annotations), theme),
         _profile(context, figure, request.target),
         context,
         ends=_eye(board, figure, request.target) if figure.view == "eye" and not panels else None,
         panels=panels,
+        is_by_plan=has_plan(game, stored),
         trails=trails_on(game, turn, board) if "routes" in request.layers else (),
     )
 
@@ -246,6 +254,17 @@ def _joined(shade: Shade) -> Shade:
         return shade
     whole = shapely.union_all([region.shape for region in (shade.region, *shade.also)])
     return replace(shade, region=Region.of(whole), also=())
+
+
+def _is_stray(shade: Shade, window: Bounds) -> bool:
+    """Whether it is a ring of earshot that only clips the frame's corners, and so would mean nothing."""
+    if shade.style not in ("sound", "faint-sound") or not shade.region:
+        return False
+    ring = shade.region.shape.boundary
+    arcs = shapely.get_parts(shapely.line_merge(shapely.clip_by_rect(ring, *window)))
+    left, top, right, bottom = window
+    least = _LEAST_ARC * min(right - left, bottom - top, ring.length / 4)
+    return bool(len(arcs)) and all(arc.length < least and not arc.is_closed for arc in arcs)
 
 
 def _profile(context: RulesContext, figure: Figure, stand_in: Unit) -> Section | None:

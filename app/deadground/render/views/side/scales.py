@@ -12,6 +12,7 @@ from deadground.render.primitives.text import draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.views.base import PerspectiveScene, is_screened
 from deadground.render.views.side.layout import SideLayout
+from deadground.render.views.side.mirror import Mirror
 from deadground.render.views.side.shade import is_partly_hidden, shade_colour
 from deadground.rules.terrain_index import height_scale
 from deadground.rules.verdict import REASON_WORDS
@@ -41,6 +42,7 @@ class Scales:
         has_band: bool,
         *,
         has_dimensions: bool,
+        is_mirrored: bool,
     ) -> None:
         self._theme = subject.theme
         self._viewport = viewport
@@ -59,6 +61,7 @@ class Scales:
         grounds = {height for step in section.ground for height in step[2:]}
         widest = max(self._width(self._mark(round(height, 1))) for height in (min(grounds), max(grounds)))
         self.indent = (widest + _TICK + _GAP) * (len(grounds) > 1)
+        self.mirror = Mirror(self.indent, viewport.width, is_mirrored)
 
     def words(self, text: str) -> str:
         return without_marks(self._theme.reworded(text))
@@ -72,8 +75,8 @@ class Scales:
         """Where a distance is marked. Either end of the line is under its model, however large that is."""
         for end, unit in enumerate((self._section.observer, self._section.target)):
             if (layout.length - distance if end else distance) < 1e-3 * layout.length + unit.radius:
-                return layout.ends[end].foot.x()
-        return layout.x_of(distance)
+                return self.mirror.x(layout.ends[end].foot.x())
+        return self.mirror.x(layout.x_of(distance))
 
     def _width(self, text: str) -> float:
         return label_size(self._viewport, text, size=_SMALL).width()
@@ -143,6 +146,7 @@ class Scales:
         for start, end, reason in self._section.unseen:
             left = layout.x_of(start)
             right = layout.xs[-1] if end > 0.999 * layout.length else layout.x_of(end)
+            left, right = sorted(map(self.mirror.x, (left, right)))
             is_light = reason in ("range", "arc")
             colour = theme.colour("overlay.out_of_sight") if is_light else shade_colour(theme)
             painter.fillRect(QRectF(left, top, right - left, _BAND), colour)
@@ -155,7 +159,8 @@ class Scales:
     ) -> list[tuple[float, float]]:
         """From left to right of each. Those between the ends leave room for the key."""
         taken: list[tuple[float, float]] = []
-        for x, distance in self._stations(layout):
+        for laid_at, distance in self._stations(layout):
+            x = self.mirror.x(laid_at)
             text = self._scale.roughly(distance)
             left = min(max(x - self._width(text) / 2, 2), width - self._width(text) - 2)
             span = left, left + self._width(text)

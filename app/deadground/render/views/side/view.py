@@ -37,7 +37,7 @@ from deadground.rules.visibility import Section, judge
 
 # In painter units: the earth under the lowest ground, and a row of dimensions.
 _EARTH = 17
-_ROW = 34
+_ROW = 43
 _MOST_ROWS = 3
 # In degrees: a model between the ends is left out where the drawn ground is steeper.
 _STEEPEST = 24
@@ -52,6 +52,7 @@ class SideView(StandingView):
     """Unless it `fits_height`, the picture is as high as it need be. Dimensions are set in rows under it.
 
     If it `is_shaded`, all that the observer cannot see is shaded, and otherwise only where a model is hidden.
+    The observer is on the left, unless it `is_mirrored`.
     """
 
     def __init__(
@@ -63,14 +64,22 @@ class SideView(StandingView):
         *,
         fits_height: bool = True,
         is_shaded: bool = True,
+        is_mirrored: bool = False,
     ) -> None:
         self._section = section = with_cover(subject.context, section)
         self._length = max(section.ground[-1].end, 1e-9)
         self._rows = self._dimension_rows(subject.annotations)
         has_band = is_shaded and bool(section.unseen)
         self._scales = scales = Scales(
-            subject, viewport, section, heights, has_band, has_dimensions=bool(self._rows)
+            subject,
+            viewport,
+            section,
+            heights,
+            has_band,
+            has_dimensions=bool(self._rows),
+            is_mirrored=is_mirrored,
         )
+        self._mirror = scales.mirror
         below = scales.depth + _ROW * len(set(self._rows.values()))
         floor = max(viewport.height - below - _EARTH, 20) if fits_height else None
         self.layout = laid_out(section, viewport.width, scales.indent, floor)
@@ -79,8 +88,10 @@ class SideView(StandingView):
         # The picture proper. Its scales are in the margins.
         self._scene = QRectF(scales.indent, 0, viewport.width - scales.indent, max(height - below, 1))
         self._sight = self._own_sight()
-        self.models = {model.unit.id: model for model in self._modelled()}
-        self.shade = Shade(self.layout, list(self.models.values()), is_whole=has_band)
+        # As the layout has them, before any mirroring.
+        self._standing = list(self._modelled())
+        self.models = {model.unit.id: self._mirror.model(model) for model in self._standing}
+        self.shade = Shade(self.layout, self._standing, is_whole=has_band)
 
     def along(self, point: Point) -> tuple[float, float]:
         """How far along the line a place is, and how far off it."""
@@ -91,7 +102,7 @@ class SideView(StandingView):
     def at(self, distance: float, height: float) -> QPointF:
         """The place that is this many metres along the line, and above the ground."""
         x = self.layout.x_of(distance)
-        return QPointF(x, self.layout.ground_at(x) - self.layout.upright(height))
+        return QPointF(self._mirror.x(x), self.layout.ground_at(x) - self.layout.upright(height))
 
     def _own_sight(self) -> PlacedAnnotation:
         """The annotation of the line that it is cut along, or else one with no label."""
@@ -124,7 +135,7 @@ class SideView(StandingView):
         ]
         shown = [observer, target]
         for _, unit in sorted(near, key=lambda each: each[0])[:_MOST_NEAR]:
-            model = self._beside_buildings(self.model_of(unit))
+            model = self._beside_buildings(self._mirror.model(self.model_of(unit)))
             if self._has_room(model) and all(
                 abs(model.foot.x() - other.foot.x()) > 0.4 * (model.box.width() + other.box.width())
                 for other in shown
@@ -144,7 +155,8 @@ class SideView(StandingView):
     def model_of(self, unit: Unit) -> Billboard:
         foot = self.at(self.along(unit.at)[0], unit.elevation)
         pose = side_pose(self._section, unit)
-        return Billboard(unit, pose, foot, self.layout.model_height(unit, pose))
+        model = Billboard(unit, pose, foot, self.layout.model_height(unit, pose))
+        return self._mirror.model(model)._replace(foot=foot)
 
     def _beside_buildings(self, model: Billboard) -> Billboard:
         """Enlarged, it would overlap one that it only stands near."""
@@ -222,20 +234,21 @@ class SideView(StandingView):
         return None
 
     def paths_of(self, annotations: Sequence[PlacedAnnotation]) -> list[AnnotationPath]:
-        line = self.layout.line
+        line = self._mirror.transform.map(self.layout.line)
         ends = np.array([line.p1().toTuple(), line.p2().toTuple()])
-        stop = self.layout.stop
-        sight = AnnotationPath(self._sight, ends, ends, None if stop is None else stop.toTuple())
+        stop = None if self.layout.stop is None else self._mirror.point(self.layout.stop).toTuple()
+        sight = AnnotationPath(self._sight, ends, ends, stop)
         return [sight, *super().paths_of(annotations)]
 
     def is_busy(self, box: QRectF) -> bool:
         layout = self.layout
+        box = self._mirror.box(box)
         ground = layout.ground[max(int(box.left()), 0) : max(int(box.right()), 0) + 1]
         is_on_turf = bool(((ground < box.bottom()) & (ground + TURF > box.top())).any())
         return is_on_turf or any(box.intersects(self._box_of(cut)) for cut in layout.cuts)
 
     def needs_box(self, box: QRectF) -> bool:
-        is_shaded = self.shade.area.intersects(shapely.box(*sides_of(box)))
+        is_shaded = self.shade.area.intersects(shapely.box(*sides_of(self._mirror.box(box))))
         return self._scene.contains(box.center()) and (
             self.theme.is_painted or is_shaded or self.is_busy(box)
         )
@@ -248,30 +261,33 @@ class SideView(StandingView):
         scene = self._scene
         for margin in (
             QRectF(0, 0, scene.left(), scene.bottom()),
-            QRectF(0, scene.bottom(), scene.right(), self._scales.depth),
+            # With no scales there is still the picture's edge, which words must not straddle.
+            QRectF(0, scene.bottom(), scene.right(), max(self._scales.depth, 0.1)),
         ):
             if not margin.isEmpty():
                 placer.reserve(margin)
         for cut in self.layout.cuts:
-            placer.shun_box(self._box_of(cut))
+            placer.shun_box(self._mirror.box(self._box_of(cut)))
 
     def landmarks(self) -> Iterator[tuple[QRectF, str]]:
         """The blocker and its height, since only the ground is drawn to the scale of heights."""
         if "names" not in self.subject.hidden and (cut := self.layout.blocker):
             name = cut.piece.name or self._scales.words(cut.piece.type.name)
             height = "" if cut.piece.type.any_height else f", {self._scales.height_words(cut.metres)}"
-            yield self._box_of(cut), name + height
+            yield self._mirror.box(self._box_of(cut)), name + height
 
     def paint_scene(self, painter: QPainter, *, quick: bool = False) -> None:
         with saved_state(painter):
+            painter.setTransform(self._mirror.transform, combine=True)
             if self.theme.is_painted and not has_pixels(painter):
                 # In a PDF or an SVG the painted land is one picture, under the models.
                 paint_as_picture(painter, self._scene, self._paint_setting)
             else:
                 self._paint_setting(painter)
-            for model in self.models.values():
+            for model in self._standing:
                 self._paint_standing(painter, model)
             self.shade.paint_ray(painter, self.theme)
+        with saved_state(painter):
             self._scales.paint(painter, self.layout, self._scene, self.viewport, self.shade.words)
 
     def _paint_setting(self, painter: QPainter) -> None:
@@ -289,7 +305,7 @@ class SideView(StandingView):
             for cut in lit:
                 paint_cut(painter, theme, layout, cut)
             paint_land(painter, self.subject, layout, self._scene)
-            for model in self.models.values():
+            for model in self._standing:
                 self._paint_floor(painter, model)
 
     def _paint_floor(self, painter: QPainter, model: Billboard) -> None:
