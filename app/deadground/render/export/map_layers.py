@@ -65,7 +65,8 @@ class MapLayers:
 
         if isinstance(painter, Flattener):
             painter.ground = repaint
-        paint_overlay(painter, viewport, self._staged.board, self._staged.map_theme, self._staged.overlay)
+        staged = self._staged
+        paint_overlay(painter, viewport, staged.board, staged.map_theme, staged.overlay, staged.hidden)
 
     def _over_terrain(self) -> Iterator[tuple[str, Paint]]:
         staged = self._staged

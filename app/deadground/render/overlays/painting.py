@@ -24,6 +24,7 @@ from deadground.render.overlays.guides import (
     paint_guide,
 )
 from deadground.render.overlays.shading import paint_shades
+from deadground.render.overlays.smoke_tint import smoke_coats
 from deadground.render.overlays.turn_marks import (
     MARKER_RADIUS,
     LastSeenMark,
@@ -61,6 +62,7 @@ def paint_overlay(
     board: Board,
     theme: Theme,
     overlay: Overlay,
+    hidden: Collection[str] = (),
     *,
     quick: bool = False,
 ) -> None:
@@ -72,7 +74,9 @@ def paint_overlay(
         painter.setClipRect(
             inside if viewport.vector else QRectF(inside.toRect()), Qt.ClipOperation.IntersectClip
         )
-        paint_shades(painter, viewport, theme, overlay.shades, quick=quick)
+        paint_shades(
+            painter, viewport, theme, overlay.shades, smoke_coats(viewport, board, theme, hidden), quick=quick
+        )
         for guide in overlay.guides:
             if is_visible(viewport, guide):
                 paint_guide(painter, viewport, theme, guide, quick=quick)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from deadground.analysis.overlays.overlay import Shade, ShadeStyle
+from deadground.render.overlays.smoke_tint import wash_for
 from deadground.render.primitives.casing import stroke_cased
 from deadground.render.primitives.flattening import Flattener
 from deadground.render.primitives.paths import path_of, shape_path
@@ -91,9 +92,15 @@ def outside(path: QPainterPath, viewport: Viewport) -> QPainterPath:
 
 
 def paint_shades(
-    painter: QPainter, viewport: Viewport, theme: Theme, shades: Sequence[Shade], *, quick: bool = False
+    painter: QPainter,
+    viewport: Viewport,
+    theme: Theme,
+    shades: Sequence[Shade],
+    smoke: Sequence[QPainterPath] = (),
+    *,
+    quick: bool = False,
 ) -> None:
-    """`quick` gives up smooth edges and bold lines for speed."""
+    """`quick` gives up smooth edges and bold lines for speed. `smoke` is from `smoke_coats`."""
     lay = painter.shade if isinstance(painter, Flattener) else painter.fillPath
     colours = shade_colours(theme, shades, is_flat=isinstance(painter, Flattener))
     for shade, (fill, line) in zip(shades, colours, strict=True):
@@ -110,7 +117,12 @@ def paint_shades(
                 with saved_state(painter):
                     _keep_out_of(painter, viewport, paths[1:] if shade.inverted else paths[:index])
                     painter.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
-                    lay(outside(path, viewport) if shade.inverted else path, fill)
+                    area = outside(path, viewport) if shade.inverted else path
+                    lay(area, fill)
+                    if smoke and shade.style in ("dead", "out-of-sight"):
+                        painter.setClipPath(area, Qt.ClipOperation.IntersectClip)
+                        for coat in smoke:
+                            painter.fillPath(coat, wash_for(theme, fill))
             if line is not None:
                 with saved_state(painter):
                     _keep_out_of(painter, viewport, paths[:index] + paths[index + 1 :])

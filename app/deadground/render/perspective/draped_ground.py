@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, qGray
 
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.arrays import Floats, indices_of
@@ -72,7 +72,7 @@ class DrapedGround:
         self._radii = np.concatenate([np.zeros(0), *(stand.radius for stand in stands)])
         plants = [stand.plants[which] for stand in stands for which in stand.which.tolist()]
         lights = self._lights_at(at, overlay)
-        self._plants = [plant._replace(light=light) for plant, light in zip(plants, lights, strict=True)]
+        self._plants = [_under(light, plant) for plant, light in zip(plants, lights, strict=True)]
 
     def has_all_of(self, its_type: TerrainType) -> bool:
         """Whether its plants, or its picture alone, show terrain of that type."""
@@ -236,6 +236,12 @@ class DrapedGround:
                 shown.tolist(), *(column[shown].tolist() for column in columns), strict=True
             )
         ]
+
+
+def _under(light: str, plant: Plant) -> Plant:
+    """Smoke takes only the light's strength, since white would turn as blue as the shade is."""
+    grey = qGray(QColor(light).rgb())
+    return plant._replace(light=QColor(grey, grey, grey).name() if plant.species == "puff" else light)
 
 
 def _paint_plant(

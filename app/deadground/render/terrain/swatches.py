@@ -51,8 +51,8 @@ class Swatch(NamedTuple):
         draw_at(painter, corner, ink, self.draw)
 
     def paint_as_on(self, table: Board, painter: QPainter, box: QRectF) -> None:
-        """As a painted table has it. Zones and lights are marks on the painting, and keep their flat look."""
-        if self.type.is_zone or self.type.role == "light":
+        """As a painted table has it. Zones, and lights by day, are marks that keep their flat look."""
+        if self.type.is_zone or (self.type.role == "light" and not self.theme.darkness):
             self.paint(painter, box)
             return
         dot = _PAINTED_DOT * model_metre(table)

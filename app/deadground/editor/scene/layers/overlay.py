@@ -30,9 +30,10 @@ class OverlayLayer:
         overlay = self._live.overlay
         board = self._view.board
         theme = self._view.theme
+        hidden = self._view.options.hidden
         moving = next((shade.also for shade in overlay.shades if shade.also), ())
         if self._canvas.is_moving or (overlay.is_draft and not moving):
-            paint_overlay(painter, viewport, board, theme, overlay, quick=True)
+            paint_overlay(painter, viewport, board, theme, overlay, hidden, quick=True)
             return
         # While one of many units moves, the others' shading is cached, and clipped round what that one sees.
         still = (
@@ -50,9 +51,9 @@ class OverlayLayer:
                 )
             self._kept.show(
                 painter,
-                (theme, board.size, still.shades[0].region if moving else overlay),
+                (theme, hidden, board.size, still.shades[0].region if moving else overlay),
                 lambda on_image, viewport: paint_overlay(
-                    on_image, viewport, board, theme, still, quick=is_complex
+                    on_image, viewport, board, theme, still, hidden, quick=is_complex
                 ),
             )
         if moving:
@@ -61,4 +62,6 @@ class OverlayLayer:
                 for shade in overlay.shades
                 if not shade.inverted
             )
-            paint_overlay(painter, viewport, board, theme, replace(overlay, shades=tuple(own)), quick=True)
+            paint_overlay(
+                painter, viewport, board, theme, replace(overlay, shades=tuple(own)), hidden, quick=True
+            )
