@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 from deadground.arrays import Floats
 from deadground.model.forces.drawings import standing_height
 from deadground.model.forces.units import Unit
-from deadground.model.geometry import Bounds, covers_xy
+from deadground.model.geometry import Bounds, covers_xy, overlap
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.perspective.camera import Camera
 from deadground.render.perspective.drape import Drape, drape_of
@@ -33,20 +33,30 @@ _LEAST_FOOT = 13
 _LEAST_VEHICLE = 10.5
 # As a share of the table's length, the most that stretching may make of its relief.
 _MOST_RELIEF = 0.1
+# Soft banks need more height than sheer steps do. These are powers of the models' own exaggeration: the
+# usual, and the most for hills that would otherwise rise by less than that share of the picture's length.
 _PAINTED_RELIEF = 1.4
+_MOST_PAINTED_RELIEF = 2
+_LEAST_RELIEF = 0.045
+# Likewise, the room that is left over bare ground, for a model.
+_HEADROOM = 0.025
 # While the view moves, more units than this are drawn as their bases alone.
 _MOST_WHILE_MOVING = 40
 
 
-def stretch_of(ground: Ground, is_painted: bool = False) -> float:
-    """Heights are as tall as the models on a real table, where small scales exaggerate them."""
+def stretch_of(ground: Ground, painted: Bounds | None = None) -> float:
+    """Heights are as tall as the models on a real table, where small scales exaggerate them.
+
+    `painted` is the part of the table that is shown, if its hills are painted.
+    """
     context = ground.context
     modelled = context.board.scale.metres_per("centimetres") / 10 / metres_per_model_mm(context.parameters)
-    # Soft banks need more height than sheer steps do, to read as hills.
-    modelled **= _PAINTED_RELIEF if is_painted else 1
-    return max(
-        1, min(modelled, _MOST_RELIEF * max(context.board.size) / max(ground.highest - ground.lowest, 1e-6))
-    )
+    relief = ground.highest - ground.lowest
+    if painted:
+        left, top, right, bottom = painted
+        wanted = _LEAST_RELIEF * max(right - left, bottom - top) / relief if relief else 0
+        modelled = max(modelled**_PAINTED_RELIEF, min(wanted, modelled**_MOST_PAINTED_RELIEF))
+    return max(1, min(modelled, _MOST_RELIEF * max(context.board.size) / max(relief, 1e-6)))
 
 
 class TableModel:
@@ -64,7 +74,7 @@ class TableModel:
         self._scenery: Scenery | None = None
         self.window = window
         self.ground = Ground(subject.context)
-        self.stretch = stretch_of(self.ground, self.is_painted)
+        self.stretch = stretch_of(self.ground, window if self.is_painted else None)
         board = subject.context.board
         left, top, right, bottom = window
         self.units = [
@@ -78,17 +88,25 @@ class TableModel:
         corners = shapely.get_coordinates(self._area)
         self._underside = underside_of(self.ground, window, self.stretch)
         places = np.mgrid[left:right:24j, top:bottom:24j].reshape(2, -1).T
-        tall = (
-            piece for piece in board.terrain if piece.type.has_height and piece.shape.intersects(self._area)
-        )
-        tallest = max((height_of(piece, subject.context.parameters) for piece in tall), default=0)
+        headroom = _HEADROOM * max(right - left, bottom - top) / self.stretch
         # What the picture must hold.
         self.extent = np.vstack(
             [
                 np.insert(corners, 2, self._underside, axis=1),
-                self.ground.on(places) + np.array([0, 0, tallest]),
+                self.ground.on(places) + np.array([0, 0, headroom]),
+                self._tops(),
             ]
         )
+
+    def _tops(self) -> Floats:
+        """Over the corners of the box round each piece that stands up."""
+        context = self.subject.context
+        tall = [piece for piece in context.board.terrain if piece.type.has_height and not piece.is_contour]
+        boxes = [(box, piece) for piece in tall if (box := overlap(piece.bounds, self.window))]
+        corners = np.array([box for box, _ in boxes]).reshape(-1, 4)[:, [0, 1, 2, 1, 2, 3, 0, 3]]
+        tops = self.ground.on(corners.reshape(-1, 2))
+        tops[:, 2] += np.repeat([height_of(piece, context.parameters) for _, piece in boxes], 4)
+        return tops
 
     def scenery(self, ratio: float) -> Scenery:
         """For `ratio` pixels to a painter unit."""

@@ -67,12 +67,38 @@ def _stepped(tile: Tile, contours: Pieces) -> Relief:
     # Gullies run down it.
     rough = 1 + 0.1 * tile.noise(6.5, bank.index) + 0.08 * tile.noise(2.3, bank.index)
     fall = left * (0.66 + 0.3 * left**4) * rough * ramp(bank.depth, 0, -tile.pixel)
+    east, south = _rounded_off(tile, edges, bank, above, level)
     sun = np.ones(len(level), np.float32)
-    lit = sunniness(bank.east * fall, bank.south * fall)
+    lit = sunniness(east * fall, south * fall)
     sun[bank.index] = tile.softened(bank.index, np.where(lit > 1, 1.3 * lit - 0.3, 0.95 * lit + 0.05))
     levels = level.astype(np.float32)
     levels[bank.index] += (above.take(bank.piece) - level.take(bank.index)) * left**2
     return Relief(levels, sun, bank)
+
+
+def _rounded_off(tile: Tile, edges: Edges, bank: Spots, above: Ints, level: Ints) -> tuple[Reals, Reals]:
+    """Which way each of the bank's pixels falls. Where two hills' banks meet, a valley takes the crease."""
+    steps = above.take(np.unique(edges.piece))
+    shared = [step for step in set(steps.tolist()) if np.count_nonzero(steps == step) > 1]
+    if not shared:
+        return bank.east, bank.south
+    nearest = np.full(len(level), -1)
+    nearest[bank.index] = bank.piece
+
+    def is_rival(piece: Ints, index: Ints) -> Bools:
+        first = nearest.take(index)
+        return np.asarray((first >= 0) & (first != piece) & (above.take(first) == above.take(piece)))
+
+    width = _bank_width(tile)
+    rival = along_lines(tile, rows_of(edges, np.isin(above.take(edges.piece), shared)), 0, width, is_rival)
+    at = bank.index.searchsorted(rival.index)
+    own, other = (ramp(depth, -width, 0) ** 3 for depth in (bank.depth.take(at), rival.depth))
+    # At a rim the bank is all its own.
+    share = other / (own + other + 1e-9) * ramp(bank.depth.take(at), 0, -0.1 * width)
+    east, south = bank.east.copy(), bank.south.copy()
+    east[at] = mix(east[at], rival.east, share)
+    south[at] = mix(south[at], rival.south, share)
+    return east, south
 
 
 @functools.lru_cache(maxsize=2)
