@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+from PySide6.QtWidgets import QWidget
+
 from deadground.editor.folders import settings
+from deadground.editor.widgets.file_dialogs import file_to_open
 from deadground.editor.widgets.style import use_style
 from deadground.errors import MapError
 from deadground.formats.native.themes import is_theme_file
@@ -21,6 +24,15 @@ def own_themes() -> list[str]:
         return [load_theme(str(settings().value("theme file", ""))).name]
     except MapError:
         return []
+
+
+def ask_for_theme(parent: QWidget) -> str | None:
+    """A theme file's name, which every list of themes then offers. None if it is cancelled."""
+    if not (path := file_to_open(parent, "Your own theme", "Themes (*.toml)")):
+        return None
+    name = load_theme(str(path)).name
+    settings().setValue("theme file", str(path))
+    return name
 
 
 def theme_title(name: str) -> str:

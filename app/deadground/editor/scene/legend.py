@@ -16,6 +16,7 @@ from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.text import Lettering, draw_label, label_size
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.swatches import SWATCH_HEIGHT
+from deadground.text.rewording import without_marks
 
 _ROW = 21
 _MARGIN = 2
@@ -35,6 +36,8 @@ class Legend(QWidget):
         self._live = live
         self._canvas = canvas
         self.entries: list[LegendEntry] = []
+        # Kept, since a chance repaint between two refreshes would leave a passing "Working…" on the screen.
+        self._title = ""
         self._shown: object = None
         self.setAccessibleName("Legend")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -51,7 +54,11 @@ class Legend(QWidget):
         whole = Viewport.fitting((0, 0, *view.board.size), 1, 1)
         shades = overlay_entries(self._canvas.map_viewport, view.theme, overlay)
         marks = marks_of(overlay)
-        self.entries = briefly(shades, contact_entries(whole, view.board, view.theme, marks))
+        self.entries = [
+            replace(entry, text=without_marks(view.theme.reworded(entry.text)))
+            for entry in briefly(shades, contact_entries(whole, view.board, view.theme, marks))
+        ]
+        self._title = self._title_now()
         texts = [entry.text for entry in self.entries]
         steps = [shade.label for shade in overlay.shades]
         if self._shown != (
@@ -61,8 +68,7 @@ class Legend(QWidget):
             self.setAccessibleDescription(", ".join(texts))
             self.update()
 
-    @property
-    def _title(self) -> str:
+    def _title_now(self) -> str:
         """Say so while the shading is of an earlier map, or the side's contacts are being found."""
         title = self._live.overlay.title
         is_behind = self._live.state == "stale" or self._view.document.intelligence.is_busy

@@ -37,7 +37,9 @@ class FigurePanel(Panel):
         sides = [(None, "Referee"), *side_names(whole).items()]
         viewer = choice_field("as_side", "View as", sides, tip="Show only what one side knows")
         self.form.display(
-            [self._whose_view(figure), viewer, theme_field(figure), rules, *fields], [figure], board.scale
+            [self._whose_view(figure), viewer, theme_field(figure, self), rules, *fields],
+            [figure],
+            board.scale,
         )
 
     def _whose_view(self, figure: Figure) -> Field:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtWidgets import QWidget
+
 from deadground.analysis.overlays.overlay import Spot
 from deadground.editor.features.figures.export_job import Output
 from deadground.editor.features.figures.view_fields import camera_fields, view_fields
-from deadground.editor.themes import own_themes, theme_title
+from deadground.editor.themes import ask_for_theme, own_themes, theme_title
 from deadground.editor.widgets.form import Field, choice_field, plain_field
 from deadground.model.board import Board
 from deadground.model.diagrams.figures import Figure
@@ -19,9 +21,13 @@ from deadground.render.theme import theme_names
 from deadground.text.words import spoken
 
 
-def theme_field(figure: Figure) -> Field:
+def theme_field(figure: Figure, parent: QWidget) -> Field:
+    def put(figure: Figure, name: str | None) -> Figure:
+        return figure.checked(theme=name or ask_for_theme(parent) or figure.theme)
+
     names = dict.fromkeys((*theme_names(), figure.theme, *own_themes()))
-    return choice_field("theme", "Theme", [(name, theme_title(name)) for name in names])
+    choices = [*((name, theme_title(name)) for name in names), (None, "From a file…")]
+    return Field("Theme", "choice", lambda figure: figure.theme, put, choices, name="theme")
 
 
 def _shown(word: str, label: str, tip: str = "") -> Field:

@@ -5,17 +5,15 @@ from functools import partial
 from deadground.editor.folders import settings
 from deadground.editor.shell.commands import Command
 from deadground.editor.shell.workbench import Workbench
-from deadground.editor.themes import saved_theme, style_for
-from deadground.editor.widgets.file_dialogs import file_to_open
+from deadground.editor.themes import ask_for_theme, saved_theme, style_for
 from deadground.formats.native.themes import is_theme_file
-from deadground.render.theme import load_theme, theme_names
+from deadground.render.theme import theme_names
 from deadground.text.words import spoken
 
 
 def _choose_file(bench: Workbench) -> None:
-    if path := file_to_open(bench, "Your own theme", "Themes (*.toml)"):
-        bench.view.set(theme=load_theme(str(path)).name)
-        settings().setValue("theme file", str(path))
+    if name := ask_for_theme(bench):
+        bench.view.set(theme=name)
 
 
 def add_theme_commands(bench: Workbench) -> None:

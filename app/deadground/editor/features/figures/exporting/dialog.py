@@ -115,7 +115,7 @@ class ExportDialog(Dialog):
         layout = self.output.layout
         fields = page_fields(view.board, self.figure, view.options.ruler, layout)
         self.figure_form.display(
-            [self._area, theme_field(self.figure), *fields], [self.figure], view.board.scale
+            [self._area, theme_field(self.figure, self), *fields], [self.figure], view.board.scale
         )
         self.output_form.display(output_fields(self.output), [self.output], view.board.scale)
         self.copy_button.setVisible(not layout)
