@@ -49,6 +49,14 @@ class LegendEntry:
     swatch: Callable[[QPainter, QRectF], None]
     # Of the swatch, in painter units at ink 1.
     width: float = SWATCH_WIDTH
+    # A picture keeps its shape, where a shade or a line may be drawn out to any length.
+    is_picture: bool = False
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        """In a box that may be wider than it needs."""
+        spare = max(box.width() - self.width * box.height() / SWATCH_HEIGHT, 0) * self.is_picture
+        with saved_state(painter):
+            self.swatch(painter, box.adjusted(spare / 2, 0, -spare / 2, 0))
 
 
 def briefly(
@@ -77,8 +85,7 @@ def _in_a_row(entries: list[LegendEntry]) -> LegendEntry:
         zoom = box.width() / width
         left = box.left()
         for entry in entries:
-            with saved_state(painter):
-                entry.swatch(painter, QRectF(left, box.top(), entry.width * zoom, box.height()))
+            entry.paint(painter, QRectF(left, box.top(), entry.width * zoom, box.height()))
             left += (entry.width + _BETWEEN_SWATCHES) * zoom
 
     return LegendEntry(entries[0].text, swatch, width)
@@ -106,7 +113,10 @@ def terrain_entries(
     if any(patch.shape.intersects(view) for patch in lit):
         swatches.setdefault(terrain_name(board, lit[0]), Swatch(theme, lit[0].type))
     if shows_paint(board, theme, hidden):
-        return [LegendEntry(text, partial(swatch.paint_as_on, board)) for text, swatch in swatches.items()]
+        return [
+            LegendEntry(text, partial(swatch.paint_as_on, board), is_picture=True)
+            for text, swatch in swatches.items()
+        ]
     return [LegendEntry(text, swatch.paint) for text, swatch in swatches.items()]
 
 

@@ -60,7 +60,7 @@ def test_an_eye_view_names_no_model_that_is_over_the_top_of_the_picture():
     tank = {"id": "tank", "side": "red", "type": "afv", "at": [58, 15], "radius": 1.5}
     board = skirmish([WALL, hill], [*MEN, tank])
     words = groups(page(board, view="eye", units=["a", "b"], width_mm=120))["labels"]
-    assert words[:2] == ["Soldier (Red):", "Partly visible,"] and "Tank" not in words
+    assert words[:2] == ["Soldier (Red):", "Partly visible, so in cover"] and "Tank" not in words
 
 
 @pytest.mark.parametrize(("terrain", "is_masked"), [([WALL], True), ([], False)])

@@ -8,6 +8,7 @@ from functools import cache, partial
 import numpy as np
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from shapely.geometry.base import BaseGeometry
 from shapely.ops import nearest_points
 
 from deadground.checkpoints import with_checkpoints
@@ -46,6 +47,8 @@ _OFF_ENDS = 8
 _BREATHING = 9
 _STEP = 6
 _TOO_HARMFUL = 3
+# The share of what stops a line that a label may hide.
+_MOST_BURIED = 0.12
 # The last search tries the nearest places on a grid this fine.
 _GRID = 7
 _MOST_ON_GRID = 2500
@@ -90,6 +93,7 @@ class _AnnotationLayout:
         self._is_crowded = np.count_nonzero(~shapely.is_empty(self._lines)) > MOST_SEARCHED
         # What labels should keep off besides the lines, such as small buildings.
         self._landmarks = placer.branch()
+        self._blockers = [] if self._is_crowded else _blockers_of(projection, paths)
         # Arrowheads and the map's own marks, which a boxed label would hide.
         self._ends = marks.branch()
         for path, line, half in zip(paths, self._lines, halves, strict=True):
@@ -266,7 +270,8 @@ class _AnnotationLayout:
         best = min(clear, key=self._harm, default=None)
         if best and path.placed.verdict and self._harm(best) >= _TOO_HARMFUL:
             # It would bury what the line is about, so it stands off on open ground if there is some near.
-            aside = self._with_leader(number, self._placer.trial(), lambda label: not self._harm(label))
+            most = min(self._harm(best) - _TOO_HARMFUL, _TOO_HARMFUL - 1)
+            aside = self._with_leader(number, self._placer.trial(), lambda label: self._harm(label) <= most)
             if aside and self._fault(number, {number: aside}) <= 1.5 * _TOLERATED:
                 return aside
         return best
@@ -289,7 +294,10 @@ class _AnnotationLayout:
         box = label.box
         around = sides_of(grown(box, _BREATHING))
         is_cramped = not (self._placer.is_free(*around) and self._ends.is_free(*around))
-        return 3 * self._landmarks.is_shunned(*sides_of(box)) + 2 * self._projection.is_busy(box) + is_cramped
+        buries = self._landmarks.is_shunned(*sides_of(box)) or any(
+            blocker.intersection(label.shape).area > _MOST_BURIED * blocker.area for blocker in self._blockers
+        )
+        return 3 * buries + 2 * self._projection.is_busy(box) + is_cramped
 
     def _led(self, number: int) -> Label | None:
         path = self._paths[number]
@@ -381,6 +389,16 @@ class _AnnotationLayout:
         crossed = set(self._inked.query(shape, "intersects").tolist()) - {own}
         confused = set(self._inked.query(shapely.Point(leader.p1().toTuple()), "dwithin", 4).tolist()) - {own}
         return len(crossed) + 2 * len(confused) + 2 * bool(self._ends.crossings(leader))
+
+
+def _blockers_of(projection: MapProjection, paths: Sequence[AnnotationPath]) -> list[BaseGeometry]:
+    """As they lie in the picture: the areas that stop sight lines, which are what a figure is about."""
+    names = dict.fromkeys(path.placed.verdict.blocker for path in paths if path.placed.verdict and path.stop)
+    pieces = (projection.board.terrain.find(name or "") for name in names)
+    corners = (
+        shapely.get_coordinates(piece.shape.convex_hull) for piece in pieces if piece and piece.shape.area
+    )
+    return [shapely.MultiPoint(projection.on_ground(each)).convex_hull for each in corners]
 
 
 @cache

@@ -18,6 +18,7 @@ from deadground.render.labels.placer import box_beside
 from deadground.render.primitives.keywords import Row, wrapped_rows
 from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.text import Lettering
+from deadground.text.rewording import without_marks
 
 # Lengths are in painter units.
 DIE = 18
@@ -67,12 +68,16 @@ def block_of(path: AnnotationPath, room: float, *, is_narrow: bool = False) -> L
     annotation = path.placed.annotation
     text = path.placed.label
     size = annotation.size * _SIZES.get(annotation.kind, _MEASURE_SIZE)
-    widest = _WIDEST_SIGHT if path.placed.verdict else _WIDEST
-    widest = min(widest * annotation.size, room - 2 * PADDING.width())
+    widest = _WIDEST_SIGHT * size / _MEASURE_SIZE if path.placed.verdict else _WIDEST * annotation.size
+    widest = min(widest, room - 2 * PADDING.width())
     # A verdict stands out from its range.
     head, _, rest = text.partition("\n") if path.placed.verdict else (text, "", "")
-    if path.placed.verdict and (is_narrow or Lettering(head, size, True).width > widest):
-        head = head.replace(": ", ":\n", 1).replace(", ", ",\n", 1)
+    for mark in (":", ",") if path.placed.verdict else ():
+        if (
+            is_narrow
+            or max(Lettering(without_marks(row), size, True).width for row in head.split("\n")) > widest
+        ):
+            head = head.replace(f"{mark} ", f"{mark}\n", 1)
     is_bold = annotation.kind not in ("name", "dice", "ghost", "dimension")
     rows = (
         *wrapped_rows(Lettering(head, size, is_bold), widest),

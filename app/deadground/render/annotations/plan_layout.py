@@ -12,7 +12,7 @@ from deadground.render.annotations.paths import MOST_SEARCHED, AnnotationPath, M
 from deadground.render.annotations.places import Label
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.shapes import grown, sides_of
-from deadground.render.terrain.layers import shun_buildings
+from deadground.render.terrain.layers import shun_landmarks
 from deadground.render.terrain.zone_marks import objective_marks
 from deadground.render.units.painting import Mark, label_places, reserve_units
 
@@ -32,7 +32,7 @@ def lay_out_plan(
     units: Sequence[Unit] | None = None,
 ) -> list[Label]:
     """The editor and the export both call this before they place any other label, and so agree."""
-    shun_buildings(placer, plan.viewport, plan.board, hidden)
+    shun_landmarks(placer, plan.viewport, plan.board, hidden)
     kept = objective_marks(plan.viewport, plan.board, hidden)
     if "units" not in hidden:
         reserve_units(placer, plan.viewport, plan.board, plan.theme, marks, units)

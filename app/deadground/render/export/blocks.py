@@ -15,7 +15,6 @@ from deadground.render.export.page import Paint
 from deadground.render.furniture import draw_north_arrow, draw_scale_bar, has_north, scale_bar_width
 from deadground.render.legend import LegendEntry
 from deadground.render.primitives.keywords import wrapped_rows
-from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.text import Lettering, draw_lettering, wrapped
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.swatches import SWATCH_HEIGHT, SWATCH_WIDTH
@@ -35,6 +34,8 @@ _WIDEST_ALIGNED = 72
 _KEY_INDENT = 22
 _KEY_GAP = 4
 _KEY_ZOOM = 0.85
+# As a share of the width, a last row that is too short.
+_WIDOW = 0.2
 
 
 class Block(NamedTuple):
@@ -54,6 +55,10 @@ class _Column(NamedTuple):
 
 def text_block(name: str, viewport: Viewport, theme: Theme, lettering: Lettering, width: float) -> Block:
     lines = wrapped_rows(lettering, width)
+    if len(lines) > 1 and lines[-1].width < _WIDOW * width:
+        # A last word alone on its row takes some company down with it.
+        narrower = wrapped_rows(lettering, (1 - _WIDOW) * width)
+        lines = narrower if len(narrower) == len(lines) else lines
 
     def paint(painter: QPainter) -> None:
         for number, line in enumerate(lines):
@@ -117,8 +122,8 @@ def legend_block(
         for column in columns(rows):
             y = top
             for number, start in column.starts.items():
-                with saved_state(painter):
-                    entries[number].swatch(painter, QRectF(x, y, swatches[number], SWATCH_HEIGHT))
+                # Each reaches its words, or a column with one wide swatch would be full of gaps.
+                entries[number].paint(painter, QRectF(x, y, start - _TEXT_GAP, SWATCH_HEIGHT))
                 for row, line in enumerate(texts[number]):
                     corner = QPointF(x + start, y + 1 + row * line.height)
                     draw_lettering(painter, viewport, corner, line, theme.colour("map.ink"), None)

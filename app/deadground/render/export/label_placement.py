@@ -10,7 +10,7 @@ from deadground.model.terrain.layer_names import layer_name
 from deadground.render.annotations.paths import CALLOUT_RADIUS, MOST_SEARCHED, MapProjection
 from deadground.render.annotations.places import half_width
 from deadground.render.annotations.plan_layout import lay_out_plan
-from deadground.render.export.cast import cast_of, marks_in, with_clear_badges
+from deadground.render.export.cast import Actor, cast_of, marks_in, with_clear_badges
 from deadground.render.export.staging import StagedFigure
 from deadground.render.export.unit_names import UnitNames
 from deadground.render.labels.leaders import LedName, lead_name
@@ -24,6 +24,8 @@ from deadground.render.terrain.zone_marks import deployment_edges, objective_mar
 
 # More leaders than this to terrain would bury a town.
 _MOST_TO_TERRAIN = 10
+# With more names than this left out, the picture is too crowded for a second try to help.
+_MOST_RETRIED = 4
 # In dots.
 _OFF_ROUTE = 3
 _OFF_HEAD = 5
@@ -46,8 +48,7 @@ class FigureLabels:
         objectives = objective_marks(viewport, board, staged.hidden)
         edges = deployment_edges(viewport, board, staged.hidden)
         lines.keep_clear_of(objectives)
-        names = UnitNames(viewport, self.placer, lines, edges)
-        names.fit(board, [] if "labels" in staged.hidden else cast)
+        names = self._fit_names([] if "labels" in staged.hidden else cast, lines, edges)
         self.unit_names = names.placed
         self.left_out = names.left_out
         self.leaders: list[LedName] = []
@@ -55,6 +56,20 @@ class FigureLabels:
         for kept in (lines, objectives, edges):
             self.placer.keep_clear_of(kept)
         self.lettering = self._fit_lettering()
+
+    def _fit_names(self, cast: list[Actor], lines: LabelPlacer, edges: LabelPlacer) -> UnitNames:
+        """If a few are crowded out, they choose first in a second try."""
+        board = self._staged.board
+        spare = self.placer.trial()
+        names = UnitNames(self._viewport, self.placer, lines, edges)
+        names.fit(board, cast)
+        if 0 < len(names.left_out) <= _MOST_RETRIED:
+            again = UnitNames(self._viewport, spare, lines, edges)
+            again.fit(board, cast, names.left_out)
+            if len(again.left_out) < len(names.left_out):
+                self.placer = spare
+                return again
+        return names
 
     def _lines(self) -> LabelPlacer:
         """With the lines of annotations, routes and moves reserved."""

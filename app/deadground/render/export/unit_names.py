@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
@@ -64,8 +64,8 @@ class UnitNames:
         self.placed: list[UnitName] = []
         self.left_out: list[str] = []
 
-    def fit(self, board: Board, cast: Sequence[Actor]) -> None:
-        """The figure's subjects choose first, and leaders go round the labels that need none."""
+    def fit(self, board: Board, cast: Sequence[Actor], first: Collection[str] = ()) -> None:
+        """The `first` names choose, then the figure's subjects. Leaders go round the other labels."""
         teams: dict[str, list[Actor]] = {}
         for actor in sorted(cast, key=lambda actor: not actor.is_subject):
             for box in actor.boxes:
@@ -75,9 +75,14 @@ class UnitNames:
                 teams.setdefault(name, []).append(actor)
         has_subjects = any(actor.is_subject for actor in cast)
         crowded = []
-        for team in with_checkpoints(teams.values()):
-            lettering = Lettering(board.label_in_play(team[0].unit)).elided(_WIDEST)
-            if not any(self._beside(team, rows, _TOO_HARMFUL) for rows in _settings(lettering)):
+        named = [
+            (team, Lettering(board.label_in_play(team[0].unit)).elided(_WIDEST)) for team in teams.values()
+        ]
+        for team, lettering in with_checkpoints(sorted(named, key=lambda each: each[1].text not in first)):
+            is_placed = any(self._beside(team, rows, _TOO_HARMFUL) for rows in _settings(lettering))
+            if not (
+                is_placed or (lettering.text in first and self._led(team, (lettering,), is_optional=True))
+            ):
                 crowded.append((team, lettering))
         for team, lettering in with_checkpoints(crowded):
             # Covering a little of a line is better than a leader that wanders, which no bystander gets.

@@ -5,8 +5,10 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from operator import attrgetter
 
-from PySide6.QtCore import QRectF, Qt
+import shapely
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from deadground.analysis.progress import Progress, quietly, tracked
@@ -17,6 +19,7 @@ from deadground.model.terrain.layer_names import layer_name
 from deadground.model.terrain.types import TerrainType
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.pens import saved_state
+from deadground.render.primitives.shapes import grown
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain import names, paper
 from deadground.render.terrain.context import SPILL, TerrainContext
@@ -32,7 +35,9 @@ from deadground.render.theme import Theme
 
 # With more buildings than this in view, labels cannot avoid them all.
 _MOST_SHUNNED = 300
-_SMALL_BUILDING = 20
+# In painter units.
+_SMALL_PIECE = 80
+_OFF_WALL = 3
 
 NamesByLayer = dict[str, list[names.Name]]
 LayerPainter = Callable[[QPainter], None]
@@ -196,16 +201,28 @@ def fitted_lettering(
     }
 
 
-def shun_buildings(
+def shun_landmarks(
     placer: LabelPlacer, viewport: Viewport, board: Board, hidden: Collection[str] = ()
 ) -> None:
-    """Where they can, labels keep off buildings small enough to be lost under them."""
+    """Where they can, labels keep off buildings and walls small enough to be lost under them."""
     by_type = _in_view(viewport, board, hidden, margin=0)
-    found = [piece for each in by_type if each.is_building for piece in by_type[each]]
-    for piece in found if len(found) <= _MOST_SHUNNED else ():
-        if (reach := piece.extent * viewport.scale / 2) < _SMALL_BUILDING * viewport.ink:
-            left, top, right, bottom = piece.bounds
-            placer.shun(viewport.to_view(((left + right) / 2, (top + bottom) / 2)), 0.8 * reach)
+    for is_kind in (attrgetter("is_building"), attrgetter("is_barrier")):
+        found = [piece for each in by_type if is_kind(each) for piece in by_type[each]]
+        for piece in found if len(found) <= _MOST_SHUNNED else ():
+            if piece.extent * viewport.scale < _SMALL_PIECE * viewport.ink:
+                _shun_piece(placer, viewport, piece)
+
+
+def _shun_piece(placer: LabelPlacer, viewport: Viewport, piece: PreparedPiece) -> None:
+    if piece.terrain.is_line:
+        points = shapely.get_coordinates(
+            shapely.segmentize(piece.terrain.shape, 2 * _OFF_WALL / viewport.scale)
+        )
+        for at in viewport.points_to_view(points).tolist():
+            placer.shun(QPointF(*at), _OFF_WALL)
+    else:
+        box = viewport.rect_of(piece.bounds)
+        placer.shun_box(grown(box, -0.1 * min(box.width(), box.height())))
 
 
 def _in_view(viewport: Viewport, board: Board, hidden: Collection[str], margin: float = SPILL) -> _ByType:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from deadground.analysis.overlays.overlay import Overlay
 from deadground.model.diagrams.annotations import Annotation
 from deadground.model.forces.units import Unit
+from deadground.model.geometry import Bounds
 from deadground.model.records import Point
 from deadground.render.annotations.labels import paint_annotation_labels
 from deadground.render.annotations.layout import lay_out
@@ -138,7 +140,7 @@ class StandingView(MapProjection):
             painter.setPen(pen(self.theme.colour("overlay.selection"), 1.6))
             for model in filter(None, map(self.models.get, self.subject.selected)):
                 painter.drawRoundedRect(model.box.adjusted(-3, -3, 3, 3), 4, 4)
-        labels = lay_out(self, paths, placer)
+        labels = lay_out(self, paths, placer, self._room_for_names(paths, placer))
         paint_annotation_lines(painter, self, paths)
         paint_annotation_labels(painter, self.viewport, self.theme, labels)
         # Those that fit beside their models come first, so that leaders can go round them.
@@ -176,20 +178,41 @@ class StandingView(MapProjection):
         for model in models[:_MOST_NAMES]:
             key = model.unit.group or model.unit.id
             if key not in named and (name := self._name_of(model.unit)):
-                yield model.box, Lettering(name, 11.5).elided(_WIDEST_NAME)
+                yield model.box, _name_lettering(name)
             named.add(key)
         for box, text in self.landmarks():
             yield box, Lettering(text, 11.5, italic=True).elided(_WIDEST_NAME)
 
-    def _paint_beside(self, painter: QPainter, placer: LabelPlacer, box: QRectF, name: Lettering) -> bool:
-        """Above or below its thing, if there is room."""
+    def _room_for_names(self, paths: Sequence[AnnotationPath], placer: LabelPlacer) -> LabelPlacer:
+        """A place for the name of each model at the end of a line, which the lines' labels would hem in."""
+        kept = LabelPlacer()
+        sights = [path for path in paths if path.placed.verdict and len(path.line) > 1][:_MOST_NAMES]
+        lines = shapely.GeometryCollection([path.shape for path in sights])
+        ends = dict.fromkeys(name for path in sights for name in path.placed.annotation.unit_ids)
+        for model in filter(None, map(self.models.get, ends)):
+            if not model.note and (name := self._name_of(model.unit)):
+                places = self._places_beside(model.box, _name_lettering(name))
+                free = (place for place in places if placer.is_free(*place))
+                kept.claim(place for place in free if not shapely.dwithin(lines, shapely.box(*place), 3))
+        return kept
+
+    def _places_beside(self, box: QRectF, name: Lettering) -> Iterator[Bounds]:
+        """Above or below its thing, or else to either side."""
         room = self.viewport.rect
         x = min(max(box.center().x() - name.width / 2, 1), room.width() - name.width - 1)
         above = box.top() - name.height - 1
         # A little higher clears a sight line that climbs from the model's eye.
         tops = above, above - name.height / 2, above - name.height, box.bottom() + 1
-        places = (QRectF(x, y, name.width, name.height) for y in tops)
-        beside = (sides_of(place) for place in places if room.contains(place))
-        if found := placer.claim(beside):
+        level = box.center().y() - name.height / 2
+        corners = [*((x, y) for y in tops), (box.right() + 2, level), (box.left() - name.width - 2, level)]
+        places = (QRectF(*corner, name.width, name.height) for corner in corners)
+        return (sides_of(place) for place in places if room.contains(place))
+
+    def _paint_beside(self, painter: QPainter, placer: LabelPlacer, box: QRectF, name: Lettering) -> bool:
+        if found := placer.claim(self._places_beside(box, name)):
             self.paint_name(painter, QPointF(*found[:2]), name)
         return found is not None
+
+
+def _name_lettering(name: str) -> Lettering:
+    return Lettering(name, 11.5).elided(_WIDEST_NAME)

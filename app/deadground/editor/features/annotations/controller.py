@@ -208,7 +208,9 @@ class AnnotationController(QObject, Selectable):
         if choice := self.choice():
             drawn, course = choice
             label = drawn.label_of(self.selected)
-            for shape in (course.shape, *([label.shape.buffer(2, quad_segs=2).exterior] if label else [])):
+            box = label.shape.buffer(2, quad_segs=2) if label else shapely.Polygon()
+            # The line stops at its label, whose words it would strike through.
+            for shape in (shapely.difference(course.shape, box), box.exterior):
                 near = shapely.clip_by_rect(drawn.on_map(shape), *viewport.reach(9))
                 paint_highlight(
                     painter, drawn.plan.theme, viewport.transform.map(shape_path(near)), bold=False

@@ -18,7 +18,7 @@ from deadground.model.edits.transforms import centre_of
 from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.viewport import Viewport
-from deadground.render.terrain.layers import fitted_lettering, shun_buildings
+from deadground.render.terrain.layers import fitted_lettering, shun_landmarks
 from deadground.render.terrain.names import Name, paint_names
 from deadground.render.theme import Theme
 from deadground.render.units.painting import placed_labels, reserve_units
@@ -35,7 +35,7 @@ class _Names(NamedTuple):
 def _placed(viewport: Viewport, board: Board, theme: Theme, hidden: frozenset[str]) -> _Names:
     """As in an export: in the room that the units and their names leave."""
     space = LabelPlacer()
-    shun_buildings(space, viewport, board, hidden)
+    shun_landmarks(space, viewport, board, hidden)
     # So many would leave no room, and take long to reserve it.
     if UNITS not in hidden and len(board.units) <= MOST_AT_ONCE:
         reserve_units(space, viewport, board, theme, {})
