@@ -201,7 +201,7 @@ def test_no_leader_in_perspective_strikes_through_a_name(bearing, monkeypatch):
     monkeypatch.setattr(
         base, "paint_led_names", lambda *given: leaders.extend(name.leader for name in given[-1])
     )
-    groups(page(yard(units=huddle(8)), view="table", bearing=bearing))
+    groups(page(yard(units=huddle(10)), view="table", bearing=bearing))
     assert len(leaders) > 3
     for one, other in permutations(leaders, 2):
         line = shapely.LineString([one.line.p1().toTuple(), one.line.p2().toTuple()])
