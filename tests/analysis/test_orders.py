@@ -225,6 +225,13 @@ def test_one_line_may_order_several():
     assert [now(game, name).at for name in ("j1", "tank", "cover")] == [(600, 950), (150, 100), (690, 300)]
 
 
+def test_everyone_is_each_group_and_lone_unit_of_the_side_once():
+    before = table(FOE)
+    game = play(before, "Side: blue\nEveryone: move 50 yards east")
+    moved = {unit.id: now(game, unit.id).at[0] - unit.at[0] for unit in before.units}
+    assert moved == pytest.approx({unit.id: 45.72 * (unit.side == "blue") for unit in before.units})
+
+
 def test_a_unit_sent_to_where_it_stands_has_arrived():
     game = table()
     turn = resolved(game, read_orders(game, "Jeep: move F10", "blue").orders)

@@ -14,7 +14,11 @@ from deadground.text.words import quoted
 LengthUnit = Literal["metres", "inches", "centimetres"]
 
 CM_PER_INCH = 2.54
-_GROUND_METRES = {"m": 1, "metre": 1, "meter": 1, "km": 1000, "kilometre": 1000, "kilometer": 1000}
+_GROUND_METRES = {
+    **dict.fromkeys(("m", "metre", "meter"), 1.0),
+    **dict.fromkeys(("km", "kilometre", "kilometer"), 1000.0),
+    **dict.fromkeys(("yd", "yard"), 0.9144),
+}
 _TABLE_INCHES = {
     **dict.fromkeys(('"', "''", "″", "”", "“", "’’", "in", "inch", "inche"), 1.0),
     **dict.fromkeys(("'", "′", "’", "ft", "foot", "feet"), 12.0),
@@ -97,7 +101,7 @@ class Scale:
     def read(self, text: str, unit: LengthUnit | None = None) -> float:
         """Ground metres for text such as `12"`, `30cm`, `1,5 m`, `1 1/2 in` or `4' 6"`.
 
-        Metres and kilometres are on the ground, and the rest on the table. A bare number is in `unit`.
+        Metres, kilometres and yards are on the ground, and the rest on the table. A bare number is in `unit`.
         """
         rest = text.strip().replace("−", "-").casefold()
         sign = -1 if rest.startswith("-") else 1
@@ -120,7 +124,7 @@ class Scale:
             return _GROUND_METRES[singular]
         if singular in _TABLE_INCHES:
             return _TABLE_INCHES[singular] * self.metres_per_inch
-        raise MapError(f"unknown unit {quoted(word)}; use m, km, in, ft, cm or mm")
+        raise MapError(f"unknown unit {quoted(word)}; use m, km, yd, in, ft, cm or mm")
 
 
 def _plainly_written(length: str) -> str:

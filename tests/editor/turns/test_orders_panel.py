@@ -94,3 +94,11 @@ def test_one_command_writes_every_side_s_files(editor, tmp_path):
         editor.menu("Turns", "Save as", "Every side's files")
     editor.qtbot.waitUntil(lambda: editor.message.startswith("Wrote 6 files"), timeout=120_000)
     assert (tmp_path / "red-turn-0.html").is_file()
+
+
+def test_orders_in_hand_leave_nothing_to_release(editor):
+    editor.open(game()).menu("Turns", "Written orders")
+    editor.menu("Turns", "Open a player's window", "For Blue")
+    editor.activate()
+    paste(editor, editor.bench.panels["Orders"], "Blue", "Post: move F12")
+    assert not editor.bench.players.are_behind

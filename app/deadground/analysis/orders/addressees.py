@@ -15,6 +15,7 @@ from deadground.text.words import all_of, quoted, suggestion
 HEADING = re.compile(r"\W*(side|turn)\b[\s:*=]*(.*?)[\s.*]*", re.IGNORECASE)
 _ARTICLE = re.compile(r"^(?:the|my|our) ", re.IGNORECASE)
 _BETWEEN_NAMES = re.compile(r",? (?:and|&) |, ", re.IGNORECASE)
+_EVERYONE = ("everyone", "everybody", "all", "allunits")
 
 
 class Addressee(NamedTuple):
@@ -42,6 +43,7 @@ class Addressees:
                 groups.setdefault(unit.group, []).append(unit)
         self.all = [Addressee(name, board.group(name).label, units) for name, units in groups.items()]
         self.all += [Addressee(unit.id, unit.label, [unit]) for unit in own]
+        self._everyone = [*groups, *(unit.id for unit in own if not unit.group)]
         self._by_key: dict[str, list[Addressee]] = {}
         for one in self.all:
             for key in {_key(one.id), _key(one.label)}:
@@ -53,8 +55,10 @@ class Addressees:
         return [one for one in found if plainly(one.id) == name] or found
 
     def listed(self, text: str) -> list[str]:
-        """The names in such as "Jeep and Sappers", if all of them are known."""
-        names = [text] if self.matching(text) else _BETWEEN_NAMES.split(text)
+        """The names in such as "Jeep and Sappers" or "Everyone", if all of them are known."""
+        if self.matching(text):
+            return [text]
+        names = self._everyone if _key(text) in _EVERYONE else _BETWEEN_NAMES.split(text)
         return names if all(map(self.matching, names)) else []
 
     def named(self, name: str) -> Addressee:

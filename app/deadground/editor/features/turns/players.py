@@ -37,11 +37,15 @@ class Players(QObject):
     @property
     def are_behind(self) -> bool:
         """Whether the referee's map has anything that is not yet released."""
-        released = self.released
-        document = self._document
-        return released is not None and (
-            document.turn > released.turn or document.whole_game is not released.game
+        if (released := self.released) is None:
+            return False
+        game = self._document.whole_game
+        # Orders in hand show in no player's window.
+        is_same = (
+            game is released.game
+            or game.replace(pending_orders=released.game.pending_orders) == released.game
         )
+        return self._document.turn > released.turn or not is_same
 
     def open(self, side: str) -> None:
         """The first window to open is given the game as it is now."""
