@@ -25,9 +25,12 @@ from deadground.rules.verdict import headline
 from deadground.text.lengths import counted
 from deadground.text.words import capital
 
+# As a share of the list's width, so that names keep their room.
+_WIDEST_CONTACT = 0.42
+
 
 class _SentenceDelegate(QStyledItemDelegate):
-    """Wraps names, and the rows that run across all the columns, so that none is cut off."""
+    """Wraps names, contacts and the rows that run across all the columns, so that none is cut off."""
 
     def __init__(self, tree: QTreeWidget) -> None:
         super().__init__(tree)
@@ -37,7 +40,7 @@ class _SentenceDelegate(QStyledItemDelegate):
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         super().initStyleOption(option, index)
-        if index.column() == 0:
+        if index.column() < 2:
             option.features |= QStyleOptionViewItem.ViewItemFeature.WrapText
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
@@ -47,6 +50,9 @@ class _SentenceDelegate(QStyledItemDelegate):
             width = tree.viewport().width() if is_spanned else tree.columnWidth(0)
             option = QStyleOptionViewItem(option)
             option.rect = QRect(0, 0, width - tree.indentation(), 1000)
+        elif index.column() == 1:
+            option = QStyleOptionViewItem(option)
+            option.rect = QRect(0, 0, round(_WIDEST_CONTACT * tree.viewport().width()), 1000)
         return super().sizeHint(option, index)
 
 
