@@ -16,7 +16,7 @@ from deadground.render.terrain.painted.subject import model_metre
 from deadground.render.terrain.pieces import pieces_within
 from deadground.render.theme import Theme, with_alpha
 
-_WARM = QColor(140, 122, 20)
+_WARM = QColor(214, 196, 96)
 # For each unit of the shade's opacity, that of one coat.
 _COAT = 0.125
 # In model metres beyond its outline. Each has a coat, so that the wash thins out as the billows do.

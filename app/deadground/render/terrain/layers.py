@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from operator import attrgetter
 
 import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -26,18 +25,22 @@ from deadground.render.terrain.context import SPILL, TerrainContext
 from deadground.render.terrain.hillshade import paint_hillshade, sloping_ground
 from deadground.render.terrain.lit_ground import LitGround, LitPiece, lit_ground, patches_of
 from deadground.render.terrain.painted.picture import paint_table
-from deadground.render.terrain.painted.subject import Subject
+from deadground.render.terrain.painted.subject import Subject, model_metre
 from deadground.render.terrain.painters import hills
 from deadground.render.terrain.painters.lights import lit_areas
 from deadground.render.terrain.patterns import Pattern, TerrainPainter, pattern_of
 from deadground.render.terrain.pieces import PreparedPiece, pieces_within
 from deadground.render.theme import Theme
 
-# With more buildings than this in view, labels cannot avoid them all.
+# With more buildings or walls than this in view, labels cannot avoid them all.
 _MOST_SHUNNED = 300
+_MOST_WALLS = 30
 # In painter units.
-_SMALL_PIECE = 80
-_OFF_WALL = 3
+_SMALL_BUILDING = 80
+_SHORT_WALL = 200
+_OFF_WALL = 4
+# In model metres, with a little to spare.
+_HALF_WALL = 0.5
 
 NamesByLayer = dict[str, list[names.Name]]
 LayerPainter = Callable[[QPainter], None]
@@ -206,23 +209,18 @@ def shun_landmarks(
 ) -> None:
     """Where they can, labels keep off buildings and walls small enough to be lost under them."""
     by_type = _in_view(viewport, board, hidden, margin=0)
-    for is_kind in (attrgetter("is_building"), attrgetter("is_barrier")):
-        found = [piece for each in by_type if is_kind(each) for piece in by_type[each]]
-        for piece in found if len(found) <= _MOST_SHUNNED else ():
-            if piece.extent * viewport.scale < _SMALL_PIECE * viewport.ink:
-                _shun_piece(placer, viewport, piece)
-
-
-def _shun_piece(placer: LabelPlacer, viewport: Viewport, piece: PreparedPiece) -> None:
-    if piece.terrain.is_line:
-        points = shapely.get_coordinates(
-            shapely.segmentize(piece.terrain.shape, 2 * _OFF_WALL / viewport.scale)
-        )
-        for at in viewport.points_to_view(points).tolist():
-            placer.shun(QPointF(*at), _OFF_WALL)
-    else:
-        box = viewport.rect_of(piece.bounds)
-        placer.shun_box(grown(box, -0.1 * min(box.width(), box.height())))
+    buildings = [piece for each in by_type if each.is_building for piece in by_type[each]]
+    for piece in buildings if len(buildings) <= _MOST_SHUNNED else ():
+        if piece.extent * viewport.scale < _SMALL_BUILDING * viewport.ink:
+            box = viewport.rect_of(piece.bounds)
+            placer.shun_box(grown(box, -0.1 * min(box.width(), box.height())))
+    walls = [piece.terrain.shape for each in by_type if each.is_barrier for piece in by_type[each]]
+    reach = max(_OFF_WALL, _HALF_WALL * model_metre(board) * viewport.scale)
+    for wall in walls if len(walls) <= _MOST_WALLS else ():
+        if wall.length * viewport.scale < _SHORT_WALL * viewport.ink:
+            points = shapely.get_coordinates(shapely.segmentize(wall, 2 * reach / viewport.scale))
+            for at in viewport.points_to_view(points).tolist():
+                placer.shun(QPointF(*at), reach)
 
 
 def _in_view(viewport: Viewport, board: Board, hidden: Collection[str], margin: float = SPILL) -> _ByType:
