@@ -24,7 +24,7 @@ _GAP = 5
 _AFTER = 12
 _WIDE = 860
 _WIDEST_TITLE = 220
-_NO_UNIT = "Select a unit to shade what it sees and where it is heard."
+_NO_UNIT = "Select a unit to shade the map for it."
 
 
 class Legend(QWidget):

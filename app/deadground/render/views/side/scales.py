@@ -175,7 +175,10 @@ class Scales:
     def _paint_key(
         self, painter: QPainter, key: str, taken: list[tuple[float, float]], y: float, width: float
     ) -> None:
-        left = (sum(_widest_gap(taken, width)) - self._width(key) - _SWATCH - _TICK) / 2
+        start, end = _widest_gap(taken, width)
+        if self._width(key) + _SWATCH + _TICK + 2 * _GAP > end - start:
+            key = self.words("Unseen")
+        left = (start + end - self._width(key) - _SWATCH - _TICK) / 2
         painter.setPen(pen(self._theme.colour("map.edge"), 0.5))
         # On the sky, as it is in the picture.
         for colour in (self._theme.colour("map.sky"), shade_colour(self._theme)):
