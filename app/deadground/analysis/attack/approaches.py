@@ -11,7 +11,13 @@ from deadground.analysis.movement.cells import CellWayFinder
 from deadground.analysis.movement.destinations import Destination
 from deadground.analysis.movement.forecast import Forecast, Outlook
 from deadground.analysis.movement.halts import pace_of
-from deadground.analysis.movement.routing import USUAL_CAUTION, Ground, WayFinder, ground_for, watched_by_turn
+from deadground.analysis.movement.routing import (
+    USUAL_CAUTION,
+    RouteGraph,
+    WayFinder,
+    graph_for,
+    watched_by_turn,
+)
 from deadground.analysis.movement.shadows import watched_ground
 from deadground.analysis.movement.ways import Way, judged, unjudged
 from deadground.analysis.progress import quietly
@@ -64,11 +70,11 @@ class _Search:
         self._finders: dict[float, WayFinder | CellWayFinder] = {}
 
     @cached_property
-    def _ground(self) -> Ground:
+    def _graph(self) -> RouteGraph:
         unit = self._mover.unit.replace(at=as_ring(self._origin.point_on_surface().coords)[0])
         if self._forecast.context.board.units:
-            return ground_for(self._forecast, unit, self._cache)
-        return Ground(self._going, unit)
+            return graph_for(self._forecast, unit, self._cache)
+        return RouteGraph(self._going, unit)
 
     @cached_property
     def watched(self) -> BaseGeometry:
@@ -76,7 +82,7 @@ class _Search:
 
     def _finder(self, caution: float) -> WayFinder | CellWayFinder:
         if not (cells := self._going.cells):
-            return WayFinder(self._ground, caution, self._origin)
+            return WayFinder(self._graph, caution, self._origin)
         unit = self._mover.unit
         watched = watched_by_turn(self._forecast, unit, self._cache, quietly) if caution else []
         pace = pace_of(self._forecast.context.board, unit)

@@ -10,7 +10,7 @@ import shapely
 from deadground.analysis.movement.cells import CellWayFinder
 from deadground.analysis.movement.destinations import Destination
 from deadground.analysis.movement.halts import Halt, halts_on
-from deadground.analysis.movement.routing import Ground, WayFinder
+from deadground.analysis.movement.routing import RouteGraph, WayFinder
 from deadground.errors import MapError
 from deadground.model.board import Board
 from deadground.model.edits.squads import heading_of
@@ -105,7 +105,7 @@ def _one_move(
             finder = (
                 CellWayFinder(going.cells, unit)
                 if going.cells
-                else WayFinder(Ground(going, unit, window=window, nodes=_NODES), 0)
+                else WayFinder(RouteGraph(going, unit, window=window, nodes=_NODES), 0)
             )
             path = finder.path_to(Destination(shapely.Point(aim), "its place"))
         except MapError:

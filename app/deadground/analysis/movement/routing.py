@@ -51,7 +51,7 @@ class _Stage(NamedTuple):
     until: float
 
 
-class Ground:
+class RouteGraph:
     """What a search needs of the going and the shadows. It serves every caution and every destination."""
 
     def __init__(
@@ -80,8 +80,10 @@ class Ground:
         self.start = start
 
 
-def ground_for(forecast: Forecast, unit: Unit, cache: ResultCache, progress: Progress = quietly) -> Ground:
-    return Ground(going_for(forecast.context, unit), unit, watched_by_turn(forecast, unit, cache, progress))
+def graph_for(forecast: Forecast, unit: Unit, cache: ResultCache, progress: Progress = quietly) -> RouteGraph:
+    return RouteGraph(
+        going_for(forecast.context, unit), unit, watched_by_turn(forecast, unit, cache, progress)
+    )
 
 
 def watched_by_turn(
@@ -113,18 +115,18 @@ class _Tree(NamedTuple):
 class WayFinder:
     """The best ways from the unit to everywhere. Any thread may ask."""
 
-    def __init__(self, ground: Ground, caution: float, origin: BaseGeometry | None = None) -> None:
+    def __init__(self, graph: RouteGraph, caution: float, origin: BaseGeometry | None = None) -> None:
         """With an `origin`, which is free ground, each way starts at the best place in that area."""
-        self._ground = ground
+        self._graph = graph
         self._caution = caution
-        network = ground.network
+        network = graph.network
         self._origin = origin and _just_inside(origin)
         if self._origin:
             sources, starts = self._links_to(self._origin)
-            first = ground.costs.costs(starts, network.points[sources])
+            first = graph.costs.costs(starts, network.points[sources])
         else:
-            sources, first = network.leaving(ground.costs, ground.start)
-            starts = np.tile(ground.start, (len(sources), 1))
+            sources, first = network.leaving(graph.costs, graph.start)
+            starts = np.tile(graph.start, (len(sources), 1))
         # By the first node of a way, the place that it starts from.
         self._starts = np.zeros_like(network.points)
         self._starts[sources] = starts
@@ -132,12 +134,10 @@ class WayFinder:
         spent = np.zeros(len(network.points))
         spent[sources] = first
         self._trees: list[_Tree] = []
-        for stage in ground.stages:
-            prices, before = network.spread(
-                ground.edge_costs + caution * stage.seen_on_edges, sources, labels
-            )
+        for stage in graph.stages:
+            prices, before = network.spread(graph.edge_costs + caution * stage.seen_on_edges, sources, labels)
             if stage.until < math.inf:
-                spent = network.summed(ground.edge_costs, before, spent)
+                spent = network.summed(graph.edge_costs, before, spent)
                 is_first = before == np.arange(len(before))
                 prices[(spent[before] >= stage.until) & ~is_first] = np.inf
                 sources = indices_of((prices < np.inf) & (spent >= stage.until))
@@ -146,7 +146,7 @@ class WayFinder:
 
     def path_to(self, destination: Destination) -> Ring:
         """With both its ends."""
-        unit = self._ground.unit
+        unit = self._graph.unit
         if shared := destination.shape & (self._origin or shapely.Point(unit.at)):
             return as_ring(shared.point_on_surface().coords) * 2
         is_area = bool(destination.shape.area)
@@ -160,19 +160,19 @@ class WayFinder:
         return start, *corners, end
 
     def _onto(self, destination: Destination) -> Floats | None:
-        ground = self._ground
+        graph = self._graph
         [at] = as_ring(destination.shape.coords)
-        if not shapely.box(*ground.going.bounds).covers(destination.shape):
+        if not shapely.box(*graph.going.bounds).covers(destination.shape):
             raise MapError(f"{destination.words} is off the table")
-        if barrier := ground.going.barrier_at(
-            ground.unit.replace(at=at, base=None, radius=ground.going.clearance)
+        if barrier := graph.going.barrier_at(
+            graph.unit.replace(at=at, base=None, radius=graph.going.clearance)
         ):
             raise MapError(
-                f"{ground.unit.label} cannot stand at {destination.words}, because of {barrier.label}"
+                f"{graph.unit.label} cannot stand at {destination.words}, because of {barrier.label}"
             )
-        if not (end := ground.going.step_clear(at)):
+        if not (end := graph.going.step_clear(at)):
             return None
-        nodes = ground.network.nodes_near(end)
+        nodes = graph.network.nodes_near(end)
         return self._best(nodes, np.tile(end, (len(nodes), 1)))
 
     def _into(self, destination: Destination) -> Floats | None:
@@ -187,7 +187,7 @@ class WayFinder:
 
     def _links_to(self, area: BaseGeometry) -> tuple[Ints, Floats]:
         """The nodes in or near the area, and the nearest point of it to each."""
-        network = self._ground.network
+        network = self._graph.network
         nodes = indices_of(covers_xy(area.buffer(3 * network.side, quad_segs=2), *network.points.T))
         ends = network.points[nodes]
         outside = indices_of(~covers_xy(area, *ends.T))
@@ -196,7 +196,7 @@ class WayFinder:
 
     def _best(self, nodes: Ints, ends: Floats) -> Floats | None:
         """The best path that goes to one of these nodes, and then straight to its end."""
-        points = self._ground.network.points
+        points = self._graph.network.points
         totals = np.array(
             [
                 tree.prices[nodes] + self._price(points[nodes], ends, np.full(len(nodes), number))
@@ -213,8 +213,8 @@ class WayFinder:
         return self._taut(np.r_[self._starts[chain[-1:]], points[chain[::-1]], ends[best : best + 1]])
 
     def _price(self, starts: Floats, ends: Floats, stages: Ints) -> Floats:
-        prices = self._ground.costs.costs(starts, ends)
-        for number, stage in enumerate(self._ground.stages):
+        prices = self._graph.costs.costs(starts, ends)
+        for number, stage in enumerate(self._graph.stages):
             if self._caution and len(own := indices_of((stages == number) & (prices < np.inf))):
                 prices[own] += self._caution * stage.seen.costs(starts[own], ends[own])
         return prices
@@ -224,10 +224,10 @@ class WayFinder:
 
     def _staged(self, path: Floats) -> tuple[Floats, Ints]:
         """The path with a corner wherever a stage ends, and the stage of each leg."""
-        untils = [stage.until for stage in self._ground.stages[:-1]]
+        untils = [stage.until for stage in self._graph.stages[:-1]]
         if not untils:
             return path, np.zeros(len(path) - 1, np.intp)
-        meter = self._ground.costs.meter(path)
+        meter = self._graph.costs.meter(path)
         behind = distances_along(path)
         halts = meter.along_at([until for until in untils if until < meter.total])
         along = np.union1d(behind, halts)
@@ -240,7 +240,7 @@ class WayFinder:
 
     def _taut(self, path: Floats) -> Floats:
         """A change can move where a turn ends, so each is kept only if the whole is then no dearer."""
-        side = self._ground.network.side
+        side = self._graph.network.side
         is_timed = len(self._trees) > 1
         for step in steps_to_taut(side):
             cut, stages = self._staged(path)
@@ -252,7 +252,7 @@ class WayFinder:
 
     def _without_halts(self, path: Floats) -> Floats:
         """Drops the corners that only marked the end of a turn."""
-        limit = self._estimate(path) + self._ground.network.side / 20
+        limit = self._estimate(path) + self._graph.network.side / 20
         for corner in range(len(path) - 2, 0, -1):
             if self._estimate(shorter := np.delete(path, corner, axis=0)) <= limit:
                 path = shorter
@@ -280,15 +280,15 @@ def finder_for(
             "finder", (key, caution), lambda: CellWayFinder(cells, unit, caution, watched(), pace)
         )
 
-    def ground() -> Ground:
+    def graph() -> RouteGraph:
         if not caution:
-            return Ground(going_for(forecast.context, unit), unit)
-        return ground_for(forecast, unit, cache, progress)
+            return RouteGraph(going_for(forecast.context, unit), unit)
+        return graph_for(forecast, unit, cache, progress)
 
     return cache.get(
         "finder",
         (key, caution),
-        lambda: WayFinder(cache.get(("ground", bool(caution)), key, ground), caution),
+        lambda: WayFinder(cache.get(("graph", bool(caution)), key, graph), caution),
     )
 
 

@@ -6,17 +6,13 @@ from functools import partial
 from math import inf
 
 from deadground.analysis.knowledge.contacts import (
-    are_quick_to_look,
     looking_in,
-    noticed_by,
-    sighting_of,
-    sound_in_words,
-    unseen_markers,
 )
 from deadground.analysis.movement.forecast import Forecast
 from deadground.analysis.movement.ways import Way, judged
+from deadground.analysis.overlays.contact_marks import with_contacts, with_markers
 from deadground.analysis.overlays.crossfire_shades import crossfire_overlay
-from deadground.analysis.overlays.overlay import Overlay, Request, Shade, ShadeStyle, SoundBearing, Spot
+from deadground.analysis.overlays.overlay import Overlay, Request, Shade, ShadeStyle, Spot
 from deadground.analysis.overlays.sight_shades import firing_positions, one_view
 from deadground.analysis.overlays.smoothing import without_saw_teeth
 from deadground.analysis.overlays.sound_shades import sound_rings, sound_shades
@@ -26,7 +22,6 @@ from deadground.analysis.overlays.threat_shades import danger_overlay, threat_ov
 from deadground.model.board import Board
 from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to
-from deadground.model.scenario.markers import ContactMarker
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.part import Guide
@@ -48,7 +43,7 @@ def overlay_of(
     forecast = Forecast(context, request.outlook, request.avoided) if routed else None
     routes = {unit.id: _route(forecast, unit, cache, draft) for unit in routed} if forecast else {}
     overlay = replace(overlay, is_draft=draft, routes=routes)
-    return _with_markers(_with_contacts(overlay, context, observers, request, cache), board.contact_markers)
+    return with_markers(with_contacts(overlay, context, observers, request, cache), board.contact_markers)
 
 
 def _shading(
@@ -174,54 +169,3 @@ def _exposure(context: RulesContext, unit: Unit, cache: ResultCache, draft: bool
 def _route(forecast: Forecast, unit: Unit, cache: ResultCache, draft: bool) -> Way:
     work = partial(judged, forecast, unit)
     return cache.get_best(("route", unit.id), (forecast.key, unit), work, draft=draft)
-
-
-def _with_markers(overlay: Overlay, markers: Sequence[ContactMarker]) -> Overlay:
-    if not markers:
-        return overlay
-    # Sounds from one direction share a wedge.
-    sounds: dict[SoundBearing, list[str]] = {}
-    for marker in (one for one in markers if one.kind == "sound"):
-        sounds.setdefault(SoundBearing(marker.at, marker.bearing, marker.half_width, ""), []).append(
-            sound_in_words(marker)
-        )
-    return replace(
-        overlay,
-        bearings=(
-            *overlay.bearings,
-            *(wedge._replace(text="; ".join(texts)) for wedge, texts in sounds.items()),
-        ),
-        flashes=(*overlay.flashes, *(one.at for one in markers if one.kind == "flash")),
-        last_seen=tuple(one for one in markers if one.kind == "last-seen"),
-        glimpses=tuple(one for one in markers if one.first_at not in (None, one.at)),
-    )
-
-
-def _with_contacts(
-    overlay: Overlay, context: RulesContext, observers: Sequence[Unit], request: Request, cache: ResultCache
-) -> Overlay:
-    """On a side's map the badges are the whole side's, whichever unit the shading is for."""
-    board = context.board
-    if board.viewer:
-        observers = board.units_of(board.viewer.side)
-    elif "contacts" not in request.layers:
-        return overlay
-    if len({unit.side for unit in observers}) != 1 or (
-        overlay.is_draft and not are_quick_to_look(context, observers, cache)
-    ):
-        return overlay
-    noticed = noticed_by(context, observers, cache)
-    sightings = dict.fromkeys((enemy.id for enemy in board.enemies_of(observers[0].side)), sighting_of([]))
-    overlay = replace(
-        overlay, sightings=sightings | {enemy: sighting_of(pairs) for enemy, pairs in noticed.items()}
-    )
-    if (
-        len(observers) == 1
-        and "sound-rings" in request.layers
-        and request.focus == "selection"
-        and not board.viewer
-    ):
-        return _with_markers(
-            overlay, [one for one in unseen_markers(context, noticed) if one.kind == "sound"]
-        )
-    return overlay
