@@ -138,6 +138,12 @@ def test_a_length_is_typed_in_any_unit(editor, text, metres):
     assert editor.board.unit("tank").radius == pytest.approx(metres)
 
 
+@pytest.mark.parametrize(("text", "degrees"), [("NE", 45), ("south west", 225), ("north", 0), ("100°", 100)])
+def test_a_facing_is_typed_in_degrees_or_by_the_compass(editor, text, degrees):
+    type_into(inspecting(editor, units=[TANK | {"facing": 10}]), "Facing", text)
+    assert editor.board.unit("tank").facing == degrees
+
+
 def test_lengths_are_shown_and_read_in_the_map_s_unit(editor):
     inspector = inspecting(editor, units=[TANK], length_unit="inches")
     assert named(inspector, "From the left").text() == '10"'
@@ -149,7 +155,7 @@ def test_lengths_are_shown_and_read_in_the_map_s_unit(editor):
     ("label", "text", "complaint"),
     [
         ("Radius", "-3", "Radius: must be at least 0"),
-        ("Facing", "north", "is not a number"),
+        ("Facing", "uphill", "is not a number"),
         ("Id", "other", "something else"),
     ],
 )

@@ -126,6 +126,15 @@ def test_my_own_rules_go_straight_to_the_table(editor):
     assert (editor.board.rules, editor.board.house_rules) == ("spotting", {})
 
 
+def test_the_dice_are_put_away_when_a_map_with_no_table_opens(editor):
+    editor.open(rules="spotting", units=UNITS).menu("Turns", "Spotting dice")
+    dice = editor.bench.panels["Spotting dice"]
+    editor.open(rules="spotting", units=UNITS)
+    assert dice.isVisible()
+    editor.open(rules="true-sight", units=UNITS)
+    assert not dice.isVisible()
+
+
 def test_the_referee_types_or_rolls_the_dice_and_a_side_sees_what_it_spotted(editor):
     editor.open(rules="spotting", units=UNITS).keys("Ctrl+.")
     editor.menu("Turns", "Spotting dice")

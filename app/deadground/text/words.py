@@ -87,11 +87,6 @@ def capital(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
 
 
-def compass_point(bearing: float) -> str:
-    points = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
-    return points[round(bearing / 45) % 8]
-
-
 def spoken(word: str) -> str:
     """A file's word as a label: `light-rain` is "Light rain"."""
     text = re.sub(r"\b(afv|lmg|hmg)\b", lambda found: found[0].upper(), re.sub("[-_]", " ", word))

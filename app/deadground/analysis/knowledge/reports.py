@@ -21,8 +21,9 @@ from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.daylight import daylight
 from deadground.rules.visibility import measured_between
+from deadground.text.compass import compass_point
 from deadground.text.grammar import subject
-from deadground.text.words import all_of, capital, compass_point, spoken
+from deadground.text.words import all_of, capital, spoken
 
 _TOGETHER_INCHES = 3
 _SAME_CLOUD_INCHES = 0.1
@@ -54,20 +55,20 @@ def side_turn(log: ContactLog, side: str, turn: int) -> SideTurn:
 
 
 def report_text(log: ContactLog, side: str | None, turn: int) -> str:
-    """Under its heading, ready for a message. With no side, the referee's: every side's, with a key."""
+    """Under its heading, ready for a message. With no side, the referee's: every side's."""
     if side is not None:
         _, title, sentences = side_turn(log, side, turn)
         return f"{title}: " + "\n".join(sentences)
-    reports = zip(log.timeline.board(turn).side_ids, each_sides_report(log, turn), strict=True)
-    keyed = (text + ContactKey(log, whose, turn).key_to(text) for whose, text in reports)
-    return "\n\n".join((turn_title(log.game, turn), *keyed))
+    return "\n\n".join((turn_title(log.game, turn), *each_sides_report(log, turn)))
 
 
 def each_sides_report(log: ContactLog, turn: int) -> list[str]:
+    """For the referee alone, since each says who its contacts are."""
     board = log.timeline.board(turn)
+    texts = {side: " ".join(side_turn(log, side, turn).sentences) for side in board.side_ids}
     return [
-        f"{board.side(side).name}: {' '.join(side_turn(log, side, turn).sentences)}"
-        for side in board.side_ids
+        f"{board.side(side).name}: {text}{ContactKey(log, side, turn).key_to(text)}"
+        for side, text in texts.items()
     ]
 
 

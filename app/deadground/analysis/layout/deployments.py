@@ -15,7 +15,8 @@ from deadground.model.edits.transforms import Affine, stretch, transformed, turn
 from deadground.model.geometry import as_ring, bearing_to
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
-from deadground.text.words import capital, compass_point
+from deadground.text.compass import compass_point
+from deadground.text.words import capital
 
 Deployment = Literal["long-edges", "short-edges", "corners", "quarters"]
 Symmetry = Literal["asymmetric", "turned", "mirrored"]

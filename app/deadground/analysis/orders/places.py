@@ -10,10 +10,9 @@ from deadground.model.forces.units import Unit
 from deadground.model.geometry import bearing_to, towards
 from deadground.model.places import read_point
 from deadground.model.records import Point, Ring
-from deadground.text.words import compass_point, quoted, same_word, suggestion
+from deadground.text.compass import COMPASS, bearing_named
+from deadground.text.words import quoted, same_word, suggestion
 
-COMPASS = {compass_point(bearing): bearing for bearing in range(0, 360, 45)}
-_INITIALS = {"".join(part[0] for part in word.split("-")): bearing for word, bearing in COMPASS.items()}
 _FROM_AHEAD = {
     "forward": 0,
     "forwards": 0,
@@ -110,8 +109,8 @@ class Places:
 
     def _direction(self, text: str, unit: Unit) -> float | None:
         word = _FILLER.sub("", text)
-        if known := same_word(word, COMPASS | _INITIALS):
-            return (COMPASS | _INITIALS)[known]
+        if (bearing := bearing_named(word)) is not None:
+            return bearing
         if known := same_word(word, _FROM_AHEAD):
             return (unit.facing + _FROM_AHEAD[known]) % 360
         degrees = _DEGREES.fullmatch(word)

@@ -12,6 +12,7 @@ from deadground.editor.widgets.fold import Fold
 from deadground.editor.widgets.inputs import MIXED, ChoiceBox, Switch, TextInput, transfer_focus
 from deadground.editor.widgets.messages import ErrorLabel, heading, plain_label, plain_tip
 from deadground.errors import MapError, located
+from deadground.text.compass import bearing_named
 from deadground.text.lengths import Scale, format_number
 from deadground.text.numbers import read_number
 from deadground.text.words import spoken
@@ -90,6 +91,8 @@ def _typed(kind: FieldKind, text: str, scale: Scale) -> Any:
         return None
     if kind in _LENGTHS:
         return round(scale.read(text, "metres" if kind == "metres" else None), 6)
+    if kind == "bearing" and (bearing := bearing_named(text)) is not None:
+        return bearing
     return text.strip() if kind == "text" else read_number(text.strip().rstrip("°% "))
 
 

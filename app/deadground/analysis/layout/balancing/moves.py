@@ -15,7 +15,7 @@ from deadground.model.board import Board
 from deadground.model.edits.transforms import Affine, transformed, turn
 from deadground.model.geometry import bearing_to
 from deadground.model.terrain.pieces import Piece
-from deadground.text.words import compass_point
+from deadground.text.compass import compass_point
 
 
 @dataclass(frozen=True, eq=False)

@@ -73,6 +73,11 @@ class DicePanel(Panel):
         self.roll = panel_button("Roll the rest", bench.guarded(self._roll), "Rolls that you typed are kept")
         fill(self.column, hbox((self.note, 1), self.roll), self.table)
         self.document.switched.connect(self._clear)
+        self.document.replaced.connect(self._close_unless_needed)
+
+    def _close_unless_needed(self) -> None:
+        if not self.document.context.spotting:
+            self.bench.docks[self.title].hide()
 
     def _clear(self) -> None:
         self._attempts.clear()

@@ -30,7 +30,8 @@ from deadground.render.theme import Theme, load_theme
 from deadground.rules.cache import ResultCache
 from deadground.rules.context import RulesContext
 from deadground.rules.daylight import daylight
-from deadground.text.words import compass_point, spoken
+from deadground.text.compass import compass_point
+from deadground.text.words import spoken
 
 _SCRIPTS = ("dom", "map", "turns", "units", "ruler", "draft", "orders", "main")
 # Units, over all the page's turns.

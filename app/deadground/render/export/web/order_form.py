@@ -10,11 +10,11 @@ from deadground.analysis.movement.reach import reach_of
 from deadground.analysis.orders.addressees import Addressee, Addressees
 from deadground.analysis.orders.clauses import ROUNDS, can_take
 from deadground.analysis.orders.lines import plainly
-from deadground.analysis.orders.places import COMPASS
 from deadground.model.edits.rounds import usual_width
 from deadground.render.export.web.markup import Dots
 from deadground.rules.context import RulesContext
 from deadground.sight import Region
+from deadground.text.compass import COMPASS
 
 # A path may be this much longer than a move before the page warns, since a finger is blunt.
 _SPARE = 1.005
