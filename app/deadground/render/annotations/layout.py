@@ -35,7 +35,7 @@ from deadground.render.annotations.places import (
     stations_along,
     touching,
 )
-from deadground.render.labels.placer import LabelPlacer, starts_around
+from deadground.render.labels.placer import LabelPlacer, Leader, starts_around
 from deadground.render.primitives.shapes import grown, sides_of
 from deadground.render.primitives.text import RING_BEARINGS
 
@@ -47,8 +47,10 @@ _OFF_ENDS = 8
 _BREATHING = 9
 _STEP = 6
 _TOO_HARMFUL = 3
-# The share of what stops a line that a label may hide.
-_MOST_BURIED = 0.12
+# To hide this share of what stops a line is too harmful, and twice as much is twice as bad.
+_MOST_BURIED = 0.08
+# The length of leader that is as bad as one point of harm.
+_HARM_COST = 10
 # The last search tries the nearest places on a grid this fine.
 _GRID = 7
 _MOST_ON_GRID = 2500
@@ -158,9 +160,16 @@ class _AnnotationLayout:
             self._placer.reserve_leader(label.leader)
 
     def _fault(self, number: int, found: Mapping[int, Label]) -> float:
-        """How much its leader spoils the picture, as a length of leader."""
+        """How much it spoils the picture, as a length of leader."""
         label = found[number]
-        if not label.leader or label.path.pin:
+        if label.path.pin:
+            return 0
+        buried = _HARM_COST * self._buried(label) * bool(label.path.placed.verdict)
+        return buried + self._leader_fault(number, found)
+
+    def _leader_fault(self, number: int, found: Mapping[int, Label]) -> float:
+        label = found[number]
+        if not label.leader:
             return 0
         leader = shapely.LineString([label.leader.p1().toTuple(), label.leader.p2().toTuple()])
         others = [other.shape for other in found.values() if other is not label]
@@ -272,7 +281,8 @@ class _AnnotationLayout:
             # It would bury what the line is about, so it stands off on open ground if there is some near.
             most = min(self._harm(best) - _TOO_HARMFUL, _TOO_HARMFUL - 1)
             aside = self._with_leader(number, self._placer.trial(), lambda label: self._harm(label) <= most)
-            if aside and self._fault(number, {number: aside}) <= 1.5 * _TOLERATED:
+            longest = max(1.5 * _TOLERATED, _HARM_COST * (self._harm(best) - most))
+            if aside and self._leader_fault(number, {number: aside}) <= longest:
                 return aside
         return best
 
@@ -290,14 +300,20 @@ class _AnnotationLayout:
         rivals = self._inked.query(label.shape, "dwithin", gap + OFF_LINE).tolist()
         return all(other == number or not self._lines[other].length for other in rivals)
 
-    def _harm(self, label: Label) -> int:
+    def _harm(self, label: Label) -> float:
         box = label.box
         around = sides_of(grown(box, _BREATHING))
         is_cramped = not (self._placer.is_free(*around) and self._ends.is_free(*around))
-        buries = self._landmarks.is_shunned(*sides_of(box)) or any(
-            blocker.intersection(label.shape).area > _MOST_BURIED * blocker.area for blocker in self._blockers
+        buries = max(_TOO_HARMFUL * self._landmarks.is_shunned(*sides_of(box)), self._buried(label))
+        return buries + 2 * self._projection.is_busy(box) + is_cramped
+
+    def _buried(self, label: Label) -> float:
+        """The harm that it does by hiding what stops a line."""
+        shape = label.shape
+        shares = (
+            blocker.intersection(shape).area / blocker.area for blocker in self._blockers if blocker.area
         )
-        return 3 * buries + 2 * self._projection.is_busy(box) + is_cramped
+        return float(_TOO_HARMFUL * min(max(shares, default=0) / _MOST_BURIED, 2))
 
     def _led(self, number: int) -> Label | None:
         path = self._paths[number]
@@ -319,8 +335,16 @@ class _AnnotationLayout:
             label = block._replace(centre=box.center().toTuple())
             return self._is_clear(label) and will_do(label)
 
+        def spoils(leader: Leader) -> float:
+            # A dot on what stops the line would seem to point at that.
+            start = shapely.Point(leader.line.p1().toTuple())
+            is_on_blocker = any(blocker.contains(start) for blocker in self._blockers)
+            label = block._replace(centre=leader.box.center().toTuple())
+            return _HARM_COST * (self._buried(label) + is_on_blocker)
+
         starts = self._leader_starts(number)
-        leader = placer.lead(block.size, starts, self._room, is_clear, partial(self._crossings, number))
+        crossings = partial(self._crossings, number)
+        leader = placer.lead(block.size, starts, self._room, is_clear, crossings, spoils=spoils)
         return leader and block._replace(centre=leader.box.center().toTuple(), leader=leader.line)
 
     def _around(self, label: Label) -> Iterator[Label]:

@@ -20,6 +20,7 @@ from deadground.render.primitives.viewport import Viewport
 # In dots.
 _WIDEST = 260
 _GAP = 2.5
+_FURTHER = 4
 _MARGIN = 3
 _ROW = 13
 # A name wider than this may take two rows.
@@ -180,4 +181,8 @@ def _places(actor: Actor, size: QSizeF) -> Iterator[QRectF]:
         across = share * width
         down = share * (height + body.height() / 2)
         corners += [(x + across, below), (after, y + down), (before, y + down), (x + across, above)]
+    # A little further off clears a line that leaves the model at a slant.
+    corners += [(x, below + _FURTHER), (x, above - _FURTHER)]
+    for across in (width / 8, -width / 8):
+        corners += [(x + across, below + _FURTHER), (x + across, above - _FURTHER)]
     return (QRectF(QPointF(*corner), size) for corner in corners)

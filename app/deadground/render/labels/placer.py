@@ -154,10 +154,12 @@ class LabelPlacer:
         crossings: Callable[[QLineF], int] = lambda line: 0,
         *,
         is_optional: bool = False,
+        spoils: Callable[[Leader], float] = lambda leader: 0,
     ) -> Leader | None:
         """Reserve a box in `room` and a leader to it, from one of the `starts` along its bearing.
 
         The best is short and crosses little. `is_clear` and `crossings` test for what is not reserved here.
+        `spoils` is whatever else counts against a place, as a length of leader.
         One that `is_optional` is given up, sooner than run far or through other words.
         """
         best = None
@@ -170,7 +172,8 @@ class LabelPlacer:
             box = box_beside(size, end, round(bearing / 90) * 90, 1)
             if room.contains(box) and self.is_free(*sides_of(box)) and is_clear(box):
                 line = QLineF(*start, *end)
-                cost = length + _CROSSING_COST * (crossings(line) + self.crossings(line))
+                cost: float = length + _CROSSING_COST * (crossings(line) + self.crossings(line))
+                cost += spoils(Leader(box, line)) if cost < least else 0
                 if cost < least and not (is_optional and self._struck(line)):
                     best = Leader(box, line)
                     least = cost
