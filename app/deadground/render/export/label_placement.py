@@ -18,7 +18,7 @@ from deadground.render.labels.placer import LabelPlacer
 from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.text import Lettering
 from deadground.render.terrain.layers import NamesByLayer, fitted_lettering
-from deadground.render.terrain.names import Name, is_worth_naming
+from deadground.render.terrain.names import is_worth_naming, name_style
 from deadground.render.terrain.pieces import pieces_within
 from deadground.render.terrain.zone_marks import deployment_edges, objective_marks
 
@@ -119,21 +119,12 @@ class FigureLabels:
             if not (piece.is_zone and piece.side and staged.figure.legend)
             if is_worth_naming(piece, view.intersection(piece.shape), 1 / viewport.scale)
         }
-        styles = self._styles() if 0 < len(missing) <= _MOST_TO_TERRAIN else {}
         for text, piece in missing.items():
             x, y = shapely.get_coordinates(piece.shape.intersection(view).point_on_surface())[0]
-            style = styles.get(text)
-            if not (style and self._lead(viewport.to_view((x, y)), 0, style.lettering, style.colour)):
+            style = name_style(board, staged.map_theme, piece)
+            if len(missing) > _MOST_TO_TERRAIN or not self._lead(viewport.to_view((x, y)), 0, *style):
                 self.left_out.append(text)
         return lettering
-
-    def _styles(self) -> dict[str, Name]:
-        """How each name is lettered when nothing but other names is in its way."""
-        staged = self._staged
-        free = fitted_lettering(
-            LabelPlacer(), self._viewport, staged.board, staged.map_theme, {*staged.hidden, "levels"}
-        )
-        return {staged.board.things[name.of].name: name for name in free["names"]}
 
     def _lead(self, centre: QPointF, radius: float, lettering: Lettering, colour: QColor) -> bool:
         if name := lead_name(

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from shapely.geometry.base import BaseGeometry
 
 from deadground.checkpoints import with_checkpoints
+from deadground.model.board import Board
 from deadground.model.geometry import Bounds, bearing_to, contains_xy, overlap, prepared, towards
 from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
@@ -19,6 +20,7 @@ from deadground.render.primitives.text import Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.pieces import PreparedPiece, pieces_within
+from deadground.render.theme import Theme
 
 # In painter units at ink 1.
 _WIDEST = 176
@@ -144,12 +146,10 @@ def _named(context: TerrainContext, pieces: Iterable[PreparedPiece]) -> list[Pre
     )
 
 
-def zone_colour(context: TerrainContext, piece: PreparedPiece) -> QColor:
-    side = piece.terrain.side
-    theme = context.theme
+def zone_colour(board: Board, theme: Theme, side: str | None) -> QColor:
     if not side or theme.monochrome:
         return theme.colour("zone.fill")
-    return theme.legible(theme.side_colour(context.board, side))
+    return theme.legible(theme.side_colour(board, side))
 
 
 def paint_names(painter: QPainter, viewport: Viewport, names: Sequence[Name]) -> None:
@@ -158,15 +158,20 @@ def paint_names(painter: QPainter, viewport: Viewport, names: Sequence[Name]) ->
             draw_lettering(painter, viewport, box.topLeft(), name.lettering, name.colour, name.halo)
 
 
-def _style(context: TerrainContext, piece: PreparedPiece) -> tuple[Lettering, QColor]:
-    terrain = piece.terrain
-    theme = context.theme
+def name_style(board: Board, theme: Theme, terrain: Piece) -> tuple[Lettering, QColor]:
+    lettering, colour = _style(board, theme, terrain)
+    return _narrowed(lettering), colour
+
+
+def _style(board: Board, theme: Theme, terrain: Piece) -> tuple[Lettering, QColor]:
     its_type = terrain.type
     palette = theme.palette(terrain.type)
     ink = theme.colour("map.ink")
     if its_type.is_zone:
-        text = terrain.name or context.board.zone_title(terrain)
-        return Lettering(text, 12, bold=True), theme.legible(zone_colour(context, piece), _CONTRAST)
+        text = terrain.name or board.zone_title(terrain)
+        return Lettering(text, 12, bold=True), theme.legible(
+            zone_colour(board, theme, terrain.side), _CONTRAST
+        )
     if its_type.is_contour:
         return Lettering(terrain.name, 13, bold=True, italic=True), palette["number"]
     if its_type.settlement:
@@ -187,8 +192,7 @@ def _narrowed(lettering: Lettering) -> Lettering:
 
 def _choices(context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry) -> Iterator[Name]:
     """Its name at each place on or beside the `visible` part of it, best first."""
-    lettering, colour = _style(context, piece)
-    lettering = _narrowed(lettering)
+    lettering, colour = name_style(context.board, context.theme, piece.terrain)
     size = QSizeF(lettering.width, lettering.height) * context.dot
     places: Iterable[Point]
     if piece.terrain.is_line:

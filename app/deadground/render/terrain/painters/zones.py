@@ -24,7 +24,7 @@ def paint_zones(painter: QPainter, context: TerrainContext) -> None:
     """A deployment zone has its side's edge, and an objective a solid edge and a star."""
     ink = context.viewport.ink
     for piece in context.pieces:
-        colour = zone_colour(context, piece)
+        colour = zone_colour(context.board, context.theme, piece.terrain.side)
         path = context.path(piece)
         if not context.theme.monochrome:
             painter.fillPath(path, with_alpha(colour, 0.07))
