@@ -17,6 +17,8 @@ Texture = Literal["windows", "tiles", "stones", "ruin", "ribs", "planks", "rails
 Patch = tuple[float, float, float, float]
 # However long a face is, it has no more than this of anything along it.
 _MOST_ALONG = 160
+# In painter units.
+_LAP = 1.2
 _SHADE = QColor(24, 20, 22)
 
 
@@ -55,7 +57,14 @@ class Surface(NamedTuple):
         return self.finish.start, 0, self.finish.length, self.finish.height
 
     def band(self, foot: float, height: float) -> Patch:
-        return self.finish.start, foot, self.finish.length, height
+        before, after = self._laps
+        return self.finish.start - before, foot, before + self.finish.length + after, height
+
+    @property
+    def _laps(self) -> tuple[float, float]:
+        """How far paint runs on past each end, onto the next face, to cover the seam."""
+        before, after = (0 if is_open else _LAP / self.storey for is_open in self.finish.open_ends)
+        return before, after
 
     def toned(self, by: float, colour: QColor | None = None) -> QColor:
         """Its colour or another, darker below 0 and lighter above."""
@@ -80,10 +89,10 @@ class Surface(NamedTuple):
     def is_spared(self, patch: Patch) -> bool:
         return bool(self.spared) and any(map(self.onto.mapRect(QRectF(*patch)).intersects, self.spared))
 
-    def path(self, patches: Iterable[Patch]) -> QPainterPath:
-        """In the picture. They are cut off at the face's ends."""
-        start = self.finish.start
-        end = start + self.finish.length
+    def path(self, patches: Iterable[Patch], laps: tuple[float, float] = (0, 0)) -> QPainterPath:
+        """In the picture. They are cut off that far past the face's ends."""
+        start = self.finish.start - laps[0]
+        end = self.finish.start + self.finish.length + laps[1]
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)
         for left, foot, width, height in patches:
@@ -94,7 +103,7 @@ class Surface(NamedTuple):
         return self.onto.map(path)
 
     def fill(self, colour: QColor, patches: Iterable[Patch]) -> None:
-        self.painter.fillPath(self.path(patches), colour)
+        self.painter.fillPath(self.path(patches, self._laps), colour)
 
     def back(self, colour: QColor, patches: Iterable[Patch]) -> None:
         """As `fill`, but overlapping its neighbours, so that no seam shows."""

@@ -112,9 +112,11 @@ class EyeView(StandingView):
         return {name: model for name, model in shown.items() if not self._intrudes(model, target)}
 
     def _intrudes(self, model: Billboard, target: Billboard | None) -> bool:
-        """Whether a bystander would fill the picture, or hide a target that the rules say is seen."""
+        """Whether a bystander would be mostly out of the picture, fill it, or hide a target that is seen."""
         if not target or model is target:
             return False
+        if not self.viewport.rect.contains(model.box.center()):
+            return True
         is_before = math.dist(model.unit.at, self._observer.at) < math.dist(target.unit.at, self._observer.at)
         is_huge = model.height > _MOST_BYSTANDER * self.viewport.height
         return is_before and (is_huge or model.box.contains(target.box.center()))

@@ -26,6 +26,8 @@ _BAND = 14
 _TICK = 4
 _GAP = 7
 _SWATCH = 16
+# Any nearer, a distance would be read as part of the key.
+_OFF_KEY = 24
 _SMALL = 10.5
 _LEFT = Qt.AlignmentFlag.AlignLeft
 
@@ -86,13 +88,17 @@ class Scales:
             return self.words("Level ") + format_number(metres / self._section.contour)
         return self._heights.show(metres)
 
-    def _marks(self, layout: SideLayout) -> Iterator[float]:
-        """Round heights, within those of the ground."""
+    def _marks(self, layout: SideLayout) -> list[float]:
+        """Round heights, within those of the ground. Where too few would fit, its lowest and its highest."""
         scale = self._heights
         each = self._section.contour if self._is_levels else scale.metres_per(scale.unit)
         step = each * Scale(1).round_step(max(19 / layout.rise / each, 1 if scale.unit == "metres" else 0.1))
         first = math.ceil(layout.lowest / step - 1e-6)
-        return (number * step for number in range(first, math.floor(layout.highest / step + 1e-6) + 1))
+        marks = [number * step for number in range(first, math.floor(layout.highest / step + 1e-6) + 1)]
+        has_room = (layout.highest - layout.lowest) * layout.rise >= _SMALL
+        if len(marks) > 1:
+            return marks
+        return [layout.lowest, layout.highest] if has_room else marks
 
     def _stations(self, layout: SideLayout) -> Iterator[tuple[float, float]]:
         """Places and their distances, the most telling first. The models would belie an even scale."""
@@ -165,7 +171,7 @@ class Scales:
             left = min(max(x - self._width(text) / 2, 2), width - self._width(text) - 2)
             span = left, left + self._width(text)
             start, end = _widest_gap([*taken, span], width)
-            leaves_room = not key or len(taken) < 2 or end - start > self._width(key) + _SWATCH + 4 * _GAP
+            leaves_room = not key or len(taken) < 2 or end - start > self._width(key) + _SWATCH + 2 * _OFF_KEY
             if leaves_room and all(span[1] + _GAP < one or span[0] - _GAP > other for one, other in taken):
                 taken.append(span)
                 self._tick(painter, QLineF(x, top, x, top + _TICK))

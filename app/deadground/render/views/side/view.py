@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
+from shapely.ops import substring
 
 from deadground.arrays import Floats
 from deadground.model.diagrams.annotations import Annotation
@@ -46,6 +47,10 @@ _CROWDED = 0.82
 # A unit is near the line within its own radius and this share of the line's length.
 _NEAR = 0.03
 _MOST_NEAR = 12
+# In painter units: how far the line and its head keep from the models, and the room for a head past a cross.
+_OFF_OBSERVER = 1.5
+_OFF_TARGET = 3.5
+_PAST_STOP = 15
 
 
 class SideView(StandingView):
@@ -237,8 +242,20 @@ class SideView(StandingView):
         line = self._mirror.transform.map(self.layout.line)
         ends = np.array([line.p1().toTuple(), line.p2().toTuple()])
         stop = None if self.layout.stop is None else self._mirror.point(self.layout.stop).toTuple()
-        sight = AnnotationPath(self._sight, ends, ends, stop)
+        sight = AnnotationPath(self._sight, ends, self._between_models(ends, stop), stop)
         return [sight, *super().paths_of(annotations)]
+
+    def _between_models(self, ends: Floats, stop: Point | None) -> Floats:
+        """The part of the line that hides nothing of the models at its ends, such as their guns."""
+        line = shapely.LineString(ends)
+        observer, target = (self.models[end.unit.id] for end in self.layout.ends)
+        start = max(_contacts(line, observer, _OFF_OBSERVER), default=0)
+        end = min(_contacts(line, target, _OFF_TARGET), default=line.length)
+        if stop:
+            stopped = line.project(shapely.Point(stop))
+            start = min(start, stopped)
+            end = min(max(end, stopped + _PAST_STOP), line.length)
+        return shapely.get_coordinates(substring(line, start, end)) if end - start > _PAST_STOP else ends
 
     def is_busy(self, box: QRectF) -> bool:
         layout = self.layout
@@ -331,3 +348,13 @@ class SideView(StandingView):
             if model.verdict and (masked := self.shade.masked):
                 painter.setClipPath(masked, Qt.ClipOperation.IntersectClip)
                 self.paint_model(painter, model._replace(is_faded=True))
+
+
+def _contacts(line: shapely.LineString, model: Billboard, reach: float) -> list[float]:
+    """How far along the line it comes within reach of the model, and leaves it."""
+    rings = model.pose.silhouette(model.foot, model.height).toSubpathPolygons()
+    outlines = [
+        shapely.LineString([at.toTuple() for at in ring.toList()]) for ring in rings if ring.size() > 1
+    ]
+    near = shapely.MultiLineString(outlines).buffer(reach, quad_segs=2) & line
+    return [float(line.project(shapely.Point(at))) for at in shapely.get_coordinates(near)]
