@@ -1,7 +1,7 @@
 """What a legend lists, and the little pictures beside its words."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import get_args
 
@@ -33,6 +33,7 @@ BRIEF = 7
 HILL = "Hill"
 _MOST_NAMED = 3
 _BETWEEN_SWATCHES = 4
+_BADGE_SLACK = 10
 _CONTACT_NAMES = {"seen": "Unit seen", "heard": "Heard only", "hidden": "Unit not seen"}
 _COVER_NAMES = {
     "open": "In the open",
@@ -49,14 +50,12 @@ class LegendEntry:
     swatch: Callable[[QPainter, QRectF], None]
     # Of the swatch, in painter units at ink 1.
     width: float = SWATCH_WIDTH
-    # A picture keeps its shape, where a shade or a line may be drawn out to any length.
-    is_picture: bool = False
+    # Beside another swatch, a small one gives up this much of its width.
+    slack: float = 0
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        """In a box that may be wider than it needs."""
-        spare = max(box.width() - self.width * box.height() / SWATCH_HEIGHT, 0) * self.is_picture
         with saved_state(painter):
-            self.swatch(painter, box.adjusted(spare / 2, 0, -spare / 2, 0))
+            self.swatch(painter, box)
 
 
 def briefly(
@@ -79,6 +78,7 @@ def merged(entries: Sequence[LegendEntry]) -> list[LegendEntry]:
 
 
 def _in_a_row(entries: list[LegendEntry]) -> LegendEntry:
+    entries = [replace(entry, width=entry.width - entry.slack) for entry in entries]
     width = sum(entry.width + _BETWEEN_SWATCHES for entry in entries) - _BETWEEN_SWATCHES
 
     def swatch(painter: QPainter, box: QRectF) -> None:
@@ -113,10 +113,7 @@ def terrain_entries(
     if any(patch.shape.intersects(view) for patch in lit):
         swatches.setdefault(terrain_name(board, lit[0]), Swatch(theme, lit[0].type))
     if shows_paint(board, theme, hidden):
-        return [
-            LegendEntry(text, partial(swatch.paint_as_on, board), is_picture=True)
-            for text, swatch in swatches.items()
-        ]
+        return [LegendEntry(text, partial(swatch.paint_as_on, board)) for text, swatch in swatches.items()]
     return [LegendEntry(text, swatch.paint) for text, swatch in swatches.items()]
 
 
@@ -205,7 +202,9 @@ def _kind_of(board: Board, unit: Unit) -> str:
 
 def _badge_entries(theme: Theme, names: dict[str, str], used: Collection[str | None]) -> list[LegendEntry]:
     return [
-        LegendEntry(text, partial(_paint_badge, theme, word)) for word, text in names.items() if word in used
+        LegendEntry(text, partial(_paint_badge, theme, word), slack=_BADGE_SLACK)
+        for word, text in names.items()
+        if word in used
     ]
 
 

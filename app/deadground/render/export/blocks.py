@@ -29,8 +29,6 @@ _ROW = 21
 _TEXT_GAP = 5
 _COLUMN_GAP = 16
 _WIDEST_ENTRY = 260
-# The words of a column line up, except beside a wider swatch than this.
-_WIDEST_ALIGNED = 72
 _KEY_INDENT = 22
 _KEY_GAP = 4
 _KEY_ZOOM = 0.85
@@ -100,8 +98,7 @@ def legend_block(
         found = []
         for first in range(0, len(entries), rows):
             numbers = range(first, min(first + rows, len(entries)))
-            indent = max((swatches[n] for n in numbers if swatches[n] <= _WIDEST_ALIGNED), default=0)
-            starts = {n: max(swatches[n], indent) + _TEXT_GAP for n in numbers}
+            starts = {n: swatches[n] + _TEXT_GAP for n in numbers}
             found.append(_Column(starts, max(starts[n] + widths[n] for n in numbers)))
         return found
 
@@ -122,7 +119,6 @@ def legend_block(
         for column in columns(rows):
             y = top
             for number, start in column.starts.items():
-                # Each reaches its words, or a column with one wide swatch would be full of gaps.
                 entries[number].paint(painter, QRectF(x, y, start - _TEXT_GAP, SWATCH_HEIGHT))
                 for row, line in enumerate(texts[number]):
                     corner = QPointF(x + start, y + 1 + row * line.height)
