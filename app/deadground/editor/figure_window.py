@@ -35,8 +35,10 @@ _PREVIEW_WIDTH = 420
 class FigureWindow(Workbench):
     """Its document is the figure's map, with the figure's own annotations and the figure as its only one."""
 
-    def __init__(self, parent: Workbench, figure: Figure, keep: Callable[[Figure], None]) -> None:
-        """`keep` is called with the figure after each change."""
+    def __init__(
+        self, parent: Workbench, figure: Figure, keep: Callable[[Figure], None], export: Callable[[], None]
+    ) -> None:
+        """`keep` is called with the figure after each change, and `export` offers to export what was kept."""
         self.map = parent.document.timeline.board(figure.turn or 0)
         # This window's map is already that turn's.
         self._turn = figure.turn
@@ -49,6 +51,7 @@ class FigureWindow(Workbench):
         self.setAcceptDrops(False)
         self._as_opened: Figure | None = None
         self._keep = keep
+        self._export = export
         self.closed.connect(lambda: keep(self.figure))
         self._install()
         self.document.open(own, None)
@@ -68,10 +71,11 @@ class FigureWindow(Workbench):
 
     def _install(self) -> None:
         done = Command("File", "&Done", self.close, [QKeySequence.StandardKey.Close, "Ctrl+Return"])
-        button = QPushButton("Done")
-        action = self.add_command(done)
-        button.clicked.connect(action.trigger)
-        self.toolbar.addWidget(button)
+        export = Command("File", "Done, and &export…", self._close_and_export, ["Ctrl+E"])
+        for text, command in (("Export…", export), ("Done", done)):
+            button = QPushButton(text)
+            button.clicked.connect(self.add_command(command).trigger)
+            self.toolbar.addWidget(button)
         add_edit_commands(self)
         self.add_command(
             Command(
@@ -106,6 +110,12 @@ class FigureWindow(Workbench):
         advice.setContentsMargins(8, 5, 8, 5)
         self.add_above_map(advice)
         self.toolbox.choose_first()
+
+    def _close_and_export(self) -> None:
+        """The map's window exports it, since a figure's panels may be other figures."""
+        parent = self.parent()
+        if parent and self.close():
+            QTimer.singleShot(0, parent, self._export)
 
     def _keep_watching(self) -> None:
         """The overlay stays the figure's own, so that other units can be moved about in it."""

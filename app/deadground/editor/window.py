@@ -44,10 +44,12 @@ from deadground.model.diagrams.figures import Figure
 from deadground.render.theme import load_theme
 
 
-def _edit_figure(bench: Workbench, figure: Figure, keep: Callable[[Figure], None]) -> Workbench:
+def _edit_figure(
+    bench: Workbench, figure: Figure, keep: Callable[[Figure], None], export: Callable[[], None]
+) -> Workbench:
     from deadground.editor.figure_window import FigureWindow
 
-    return FigureWindow(bench, figure, keep)
+    return FigureWindow(bench, figure, keep, export)
 
 
 class MainWindow(Workbench):

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QToolButton
 from deadground.analysis.progress import quietly
 from deadground.editor.background.derived import background_work
 from deadground.editor.features.figures.export_job import ExportJob, Output
+from deadground.editor.figure_window import FigureWindow
 from deadground.model.diagrams.figures import Figure
 from deadground.render.export.page import Page
-from tests.editor.driver import enter_file, named, pick, press_button, push, type_into
+from tests.editor.driver import Driver, enter_file, flush, named, pick, press_button, push, type_into
 from tests.render.export.exports import huddle, pdf_sizes, yard
 
 SCOUT = (100, 250)
@@ -290,3 +291,15 @@ def test_labels_left_out_of_the_referee_s_export_are_not_named_to_a_side(
     editor.settle()
     assert "platoon-" not in told()
     QGuiApplication.clipboard().clear()
+
+
+def test_a_figure_is_exported_from_its_own_window_as_it_was_left(editor, tmp_path):
+    push(editor.open(yard(figures=[{"name": "Barn"}])).panel("Figures"), "Edit…")
+    flush()
+    window = Driver(editor.qtbot, editor.bench.findChild(FigureWindow))
+    type_into(window.panel("Figure"), "Title", "Round the barn")
+    with editor.answering(as_svg, enter_file(tmp_path / "barn.svg")):
+        window.keys("Ctrl+E")
+        flush()
+    editor.settle()
+    assert "Round the barn" in words_in(tmp_path / "barn.svg")

@@ -26,8 +26,8 @@ _ITS_OWN = ("units", "terrain", "conditions", "rules")
 _NONE_YET = "A figure remembers a picture, to draw it again after any edit. Set up the view, then press New."
 
 
-# Opens a window on one figure, and calls its last argument with the figure after each change.
-OpenEditor = Callable[[Workbench, Figure, Callable[[Figure], None]], Workbench]
+# Opens a window on one figure, with what to call after each change, and what to call to export it.
+OpenEditor = Callable[[Workbench, Figure, Callable[[Figure], None], Callable[[], None]], Workbench]
 
 
 class FiguresPanel(Panel):
@@ -166,7 +166,8 @@ class FiguresPanel(Panel):
         # A fault is reported here, before there is a window.
         require_drawable(board, figure, board_for(board, figure))
         # Each change goes into the map at once, where it is autosaved, and all of them make one step.
-        window = self._open_editor(self.bench, figure, partial(self._put, "Edit figure", run=object()))
+        keep = partial(self._put, "Edit figure", run=object())
+        window = self._open_editor(self.bench, figure, keep, self.buttons["Export…"].click)
         if figure != self._figure:
             window.notify(
                 "missing", "This figure named units or terrain that the map no longer has. They are left out."
