@@ -266,7 +266,7 @@ def test_the_pictures_are_those_that_the_maps_rebuild_and_the_pages_show(tmp_pat
     deadground render maps/*.dgmap docs/rules/maps/*.dgmap --all-figures --width 760 -o docs/rules/pictures
     pngquant --nofs --strip --ext .png --force 96 docs/rules/pictures/*.png
 
-    Mill Ridge needs 128 colours to keep its purple badge.
+    Mill Ridge and Dead Ground need 160 colours to keep those of their badges.
     """
     for path in FIGURE_MAPS:
         assert main(["render", str(path), "--all-figures", "--width", "190", "-o", str(tmp_path)]) == 0
