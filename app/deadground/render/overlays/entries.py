@@ -20,7 +20,7 @@ from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.swatches import SWATCH_HEIGHT
 from deadground.render.theme import Theme
 
-_MOST_STEPS = 6
+_MOST_STEPS = 8
 _STEP_WIDTH = 27
 
 
