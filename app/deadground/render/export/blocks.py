@@ -28,6 +28,7 @@ _BAR_GAP = 13
 _ROW = 21
 _TEXT_GAP = 5
 _COLUMN_GAP = 16
+_WIDEST_IN_LINE = 2.2 * SWATCH_WIDTH
 _WIDEST_ENTRY = 260
 _KEY_INDENT = 22
 _KEY_GAP = 4
@@ -98,7 +99,9 @@ def legend_block(
         found = []
         for first in range(0, len(entries), rows):
             numbers = range(first, min(first + rows, len(entries)))
-            starts = {n: swatches[n] + _TEXT_GAP for n in numbers}
+            # The words line up, unless a stepped key would push them far from their swatches.
+            shared = max((swatches[n] for n in numbers if swatches[n] <= _WIDEST_IN_LINE), default=0)
+            starts = {n: max(swatches[n], shared) + _TEXT_GAP for n in numbers}
             found.append(_Column(starts, max(starts[n] + widths[n] for n in numbers)))
         return found
 
@@ -119,7 +122,7 @@ def legend_block(
         for column in columns(rows):
             y = top
             for number, start in column.starts.items():
-                entries[number].paint(painter, QRectF(x, y, start - _TEXT_GAP, SWATCH_HEIGHT))
+                entries[number].paint(painter, QRectF(x, y, swatches[number], SWATCH_HEIGHT))
                 for row, line in enumerate(texts[number]):
                     corner = QPointF(x + start, y + 1 + row * line.height)
                     draw_lettering(painter, viewport, corner, line, theme.colour("map.ink"), None)

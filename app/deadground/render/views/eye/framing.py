@@ -22,8 +22,8 @@ _WIDEST = 70
 _NARROWEST = 0.2
 # As shares of the picture's height: a target at its largest, the least that it is made to show more of what
 # hides it, the two together, and where their middle lies.
-_TARGET = 0.34
-_LEAST_TARGET = 0.2
+_TARGET = 0.46
+_LEAST_TARGET = 0.28
 _SUBJECT = 0.74
 _MIDDLE_HEIGHT = 0.54
 # One in a building or a wood is made as small as this, to show it.
