@@ -191,3 +191,10 @@ def test_edges_buried_in_a_wood_are_not_sampled():
     samples = survey.sample(survey.table, 200, 200)
     apart = shapely.distance(shapely.box(800, 300, 1190, 700).boundary, shapely.points(samples.points))
     assert 0 < apart[samples.in_grid :].max() <= 2.5
+
+
+def test_ground_seen_only_through_a_narrow_gap_is_not_called_safe():
+    walls = [high_wall(1000, bottom=496), high_wall(1000, top=504, name="lower")]
+    found = fairness(survey_of(terrain=[WEST, EAST, *walls], rules="true-sight"), with_lanes=False)
+    # From any point of one zone, the line through the middle of the table ends in the other.
+    assert shares(found, "safe") == pytest.approx([0, 0], abs=0.02)

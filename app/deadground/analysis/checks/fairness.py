@@ -7,17 +7,18 @@ from typing import Any
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.checks.measures import CountedSamples, Measure
 from deadground.analysis.progress import Progress, between, quietly, stages
 from deadground.analysis.sampling.halves import HALF_WEIGHT, Halves, shelters
-from deadground.analysis.sampling.samples import Samples
+from deadground.analysis.sampling.samples import Samples, rim
 from deadground.analysis.sampling.survey import Survey
 from deadground.arrays import Bools, Floats
 from deadground.model.board import Board
 from deadground.model.terrain.pieces import Piece
 from deadground.rules.visibility import Segment as Segment
-from deadground.rules.visibility import cover_at, longest_line
+from deadground.rules.visibility import cover_at, leeway_of, longest_line, seen_across_rim
 from deadground.text.words import capital
 
 # Places on the grid; half as many again may lie in strips.
@@ -25,6 +26,11 @@ _ON_TABLE = 1000
 _IN_ZONE = 300
 _IN_OBJECTIVE = 120
 POSTS = 96
+# Posts miss the lines through narrow gaps, so each place that they do not see is tried on this many more.
+_LINES_TO_TABLE = 64
+_LINES_TO_ZONE = 256
+# A base sees through a gap from a wider stretch of ground, and each of its lines costs more.
+_LINES_OF_BASES = 96
 # Where a line across the table meets more outlines than this, fewer lines are judged.
 _USUAL_CROSSINGS = 16
 _THINNEST = 0.15
@@ -100,9 +106,11 @@ def fairness(survey: Survey, progress: Progress = quietly, *, with_lanes: bool =
     post_counts = []
     for side, stage in stages(sides, progress):
         others = [zone for zone in survey.zones if zone.side != side]
-        posts = survey.posts(survey.ground_of(survey.zones_of(side)), round(POSTS * thinning))
+        own = survey.ground_of(survey.zones_of(side))
+        posts = survey.posts(own, round(POSTS * thinning))
         areas = [table, *(ground[zone.id] for zone in others)]
-        seen = _look_out(survey, posts, areas, between(stage, 0, 0.8))
+        seen = _look_out(survey, posts, areas, between(stage, 0, 0.3))
+        seen = _look_again(survey, own, areas, seen, thinning, between(stage, 0.3, 1))
         on_table[side] = CountedSamples(table, seen[0])
         for zone, seen_of_zone in zip(others, seen[1:], strict=True):
             if zone.side:
@@ -171,6 +179,25 @@ def _look_out(survey: Survey, posts: Floats, areas: list[Samples], progress: Pro
     points = np.concatenate([area.points for area in areas])
     seen = survey.seen_from(posts, points, progress)
     return np.split(seen, np.cumsum([len(area) for area in areas])[:-1])
+
+
+def _look_again(
+    survey: Survey,
+    zones: BaseGeometry,
+    areas: list[Samples],
+    seen: list[Bools],
+    thinning: float,
+    progress: Progress,
+) -> list[Bools]:
+    """`seen`, with what else of each area is seen from anywhere in the zones. The table comes first."""
+    context = survey.context.any_facing
+    to_zone = _LINES_OF_BASES if leeway_of(context, survey.stand_in) else _LINES_TO_ZONE
+    found = [held.copy() for held in seen]
+    for number, stage in stages(range(len(areas)), progress):
+        aims = rim(zones, round((to_zone if number else _LINES_TO_TABLE) * thinning))
+        missed = areas[number].points[~seen[number]]
+        found[number][~seen[number]] = seen_across_rim(context, survey.stand_in, zones, aims, missed, stage)
+    return found
 
 
 def _share_measure(

@@ -9,7 +9,7 @@ runs between centres, cells or any parts of two bases. Each question takes a `Ru
 | Between two units | `measured_between` for the distance's ends, and `section` for the ground |
 | One unit | `measured_from` for where its ranges start |
 | Points | `sees`, `seen_by_any`, `seen_by_each`, `cover_at` |
-| Very many points, roughly | `seen_by_many`, `seen_roughly`, `shares_seen` |
+| Very many points, roughly | `seen_by_many`, `seen_across_rim`, `seen_roughly`, `shares_seen` |
 | Regions | `View`; for overlays, `fan_of`, `seen_regions`, `seen_from_area`, `best_rolls`, `earshots` |
 | A path | `seen_along`, `spot_chance_along`; while both ends move, `glimpses` |
 | Smoke that only hinders | `SmokeTrial` for the cells in which it would help |
@@ -52,7 +52,7 @@ from deadground.rules.visibility.points import (
     stand_in_for,
 )
 from deadground.rules.visibility.regions import fan_of, has_saw_teeth, on_table, seen_from_area, seen_regions
-from deadground.rules.visibility.rough import seen_by_many, seen_roughly, shares_seen
+from deadground.rules.visibility.rough import seen_across_rim, seen_by_many, seen_roughly, shares_seen
 from deadground.rules.visibility.search.lines import find_line, longest_line
 from deadground.rules.visibility.search.parties import Party, Segment
 from deadground.rules.visibility.sections import Section, Standing, section
@@ -90,6 +90,7 @@ __all__ = [
     "quick_observers",
     "rings_heard",
     "section",
+    "seen_across_rim",
     "seen_along",
     "seen_by_any",
     "seen_by_each",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+from shapely.geometry.base import BaseGeometry
 
 from deadground.arrays import Bools, Floats, indices_of
 from deadground.model.forces.units import Unit
@@ -14,6 +15,7 @@ from deadground.rules.visibility.any_part.footings import standing_models
 from deadground.rules.visibility.any_part.pairs import as_point
 from deadground.rules.visibility.any_part.regions import BaseFans
 from deadground.rules.visibility.any_part.standing_room import rims_at
+from deadground.rules.visibility.crowds.looking_back import seen_looking_back
 from deadground.rules.visibility.crowds.spokes import Spokes, spokes_of
 from deadground.rules.visibility.judging import is_any_part
 from deadground.rules.visibility.points import seen_by_any, sees
@@ -71,6 +73,26 @@ def seen_by_many(
         if len(doubtful := indices_of(is_likely & ~seen)):
             seen[doubtful] = sees(context, observer, target, points[doubtful])
     return seen
+
+
+def seen_across_rim(
+    context: RulesContext,
+    stand_in: Unit,
+    area: BaseGeometry,
+    rim: Floats,
+    points: Floats,
+    progress: Callable[[float], None],
+) -> Bools:
+    """Whether one stand-in in the area sees another at each point, on lines that pass the places in `rim`.
+
+    Where bases or cells count, it only looks from those places.
+    """
+    if not len(points):
+        return np.zeros(0, bool)
+    if context.grid or is_any_part(context):
+        posts = [stand_in.replace(at=at) for at in as_ring(rim)]
+        return seen_by_many(context, posts, stand_in, points, progress)
+    return seen_looking_back(context, stand_in, area, rim, points, progress)
 
 
 def shares_seen(context: RulesContext, observers: Sequence[Unit], target: Unit) -> Iterator[float]:

@@ -27,8 +27,13 @@ class Crowd:
         self.table = UnitTable(observers)
         self.viewpoints = [context.terrain_index.viewpoint(unit.at) for unit in observers]
 
-    def seen(self, viewpoints: Sequence[Viewpoint], owner: Ints, rays: Rays) -> Strips:
-        """`owner` is the number of each ray's observer, in order. Rays out of arc are not cast."""
+    def seen(
+        self, viewpoints: Sequence[Viewpoint], owner: Ints, rays: Rays, *, reverse: bool = False
+    ) -> Strips:
+        """`owner` is the number of each ray's observer, in order. Rays out of arc are not cast.
+
+        With `reverse` it is where they are seen from, if they are like the target and may face any way.
+        """
         context = self._context
         reach = np.minimum(rays.reach, self._reach[owner])
         if arcs := context.parts.get("arcs"):
@@ -46,7 +51,7 @@ class Crowd:
             origins = [viewpoints[near.row[own.start]] for own in owns]
             profile = cast_fans(origins, [chosen[own] for own in owns], cutter)
             standing = Footings(self._footings, near.row) if self._footings else None
-            lines = context.lines(profile, near, self._target, footings=(standing, None))
+            lines = context.lines(profile, near, self._target, reverse=reverse, footings=(standing, None))
             strips = Strips.of(lines.profile, context.passing(lines))
             return ray[strips.ray], strips.low, strips.high
 
