@@ -169,3 +169,11 @@ def test_a_zone_in_full_view_is_not_trimmed_away():
     board = table()
     with pytest.raises(MapError, match="see all of Blue deployment"):
         trimmed_zone(Survey(board), board.find("blue-zone"))
+
+
+def test_trimming_goes_on_until_no_line_is_left():
+    # Each slit lets through a thin wedge, which only the search finds.
+    walls = [high_wall(230, top + 1, top + 60, f"wall-{top}") for top in range(200, 800, 60)]
+    board = table(*walls, high_wall(1700, -10, 470, "north"), high_wall(1700, 471, 1010, "south"))
+    board = board.replace(metres_per_inch=10)
+    assert trimmed_zone(Survey(board), board.find("blue-zone")).is_sure

@@ -20,8 +20,9 @@ from deadground.sight import union_of
 _FIRST_POSTS = 48
 # Then places round what is left look back for anyone who sees them.
 _RIM_PLACES = 24
-# Last comes the search that a requirement makes, which is slow when there is little to find.
-_MOST_SEARCHES = 6
+# Last comes the search that a requirement makes, until it finds no line. Only that last one is slow.
+_MOST_SEARCHES = 60
+_MOST_MARGINS = 3
 # In table inches: how far the outline keeps from seen ground, and half the width of the narrowest part.
 _MARGIN = 0.15
 _NARROWEST = 0.4
@@ -65,7 +66,8 @@ def trimmed_zone(survey: Survey, zone: Piece, progress: Progress = quietly) -> T
             [shapely.Point(line.end).buffer(inch / 100), *(_view(survey, at) for at in spotters)]
         )
         # Each time it keeps further off, so that an edge that is seen obliquely does not creep for ever.
-        hidden = _without(hidden, seen.buffer(done * _MARGIN * inch, quad_segs=1), inch)
+        further = min(done, _MOST_MARGINS) * _MARGIN * inch
+        hidden = _without(hidden, seen.buffer(further, quad_segs=1), inch)
     if not hidden:
         raise MapError(f"the enemy's zones see all of {label}, but for scraps; add terrain between them")
     return Trimmed(zone.reshaped(hidden), is_sure=line is None)
