@@ -4,12 +4,13 @@ import pytest
 import shapely
 
 from deadground.analysis.checks.scenario import check
+from deadground.analysis.layout.assemblies import assemblies
 from deadground.analysis.layout.balance import balance
 from deadground.analysis.layout.stock import footprint
 from deadground.analysis.sampling.survey import Survey
 from deadground.errors import MapError
 from tests.analysis.layout.lopsided import lopsided
-from tests.analysis.scenarios import area
+from tests.analysis.scenarios import EAST, WEST, area, survey_of
 from tests.boards import make_board
 
 
@@ -64,3 +65,14 @@ def test_the_terrain_of_a_real_place_stays_near_where_it_stands(kind):
         return max(math.hypot(move.dx, move.dy) / 12.5 for move in balance(Survey(board)).moves)
 
     assert farthest(place={"longitude": 10, "latitude": 53}) <= 6 < farthest()
+
+
+def test_a_wood_is_not_taken_from_the_unit_that_hides_in_it():
+    terrain = [area("held", "woods", 100, 100, 300, 300), area("empty", "woods", 600, 100, 800, 300)]
+    board = make_board(terrain=terrain, units=[{"at": [200, 200]}])
+    assert {one.main.id: one.is_fixed for one in assemblies(board)} == {"held": True, "empty": False}
+
+
+def test_exposure_that_has_no_limit_is_not_listed_as_a_miss():
+    found = balance(survey_of(terrain=[WEST, EAST]))
+    assert found.summary == "Already fair. Zones are up to 100% exposed: set a limit to have more hidden."

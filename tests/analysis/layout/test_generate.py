@@ -16,7 +16,7 @@ from deadground.analysis.layout.stock import matches, models_of, needs_of
 from deadground.analysis.sampling.survey import Survey
 from deadground.bundled import RESOURCES
 from deadground.errors import MapError
-from deadground.formats.native.kits import bundled_kit, load_kit, save_kit
+from deadground.formats.native.kits import bundled_kit, kit_for, load_kit, save_kit
 from deadground.model.terrain.kits import Kit
 from tests.analysis.scenarios import area, line
 from tests.boards import make_board
@@ -182,3 +182,15 @@ def test_tiers_run_right_up_to_the_edge_of_the_table():
     reduced = buildable(board, bundled_kit("6mm")).board
     top = max(reduced.terrain, key=lambda piece: piece.level)
     assert top.level == 3 and top.shape.buffer(0.1).covers(shapely.box(0, 0, 1234.567, 600))
+
+
+def test_a_table_for_an_attack_is_not_called_fair():
+    kit = Kit.read({"pieces": [{"name": "Wood", "kind": "woods", "size": [6, 5]}]})
+    sides = [{"id": "blue", "role": "attacker"}, {"id": "red", "role": "defender"}]
+    found = generate(make_board(sides=sides), kit, Brief(objectives=0))
+    assert found.summary.startswith("Meets the limits: zones up to")
+
+
+def test_an_unknown_kit_is_refused_with_those_that_there_are():
+    with pytest.raises(MapError, match="6mm, 15mm and 28mm"):
+        kit_for(None, "20mm")

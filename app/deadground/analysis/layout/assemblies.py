@@ -8,6 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from deadground.analysis.layout.stock import footprint, is_physical
+from deadground.analysis.sampling.halves import shelters
 from deadground.caching import cached_property
 from deadground.limits import TOLERANCE
 from deadground.model.board import Board
@@ -64,8 +65,9 @@ def assemblies(board: Board, fixed: Collection[str] = ()) -> list[TerrainAssembl
     ways = shapely.union_all([piece.shape for piece in pieces if is_thoroughfare(piece)])
 
     def stays(piece: Piece) -> bool:
-        # A unit or a road cannot go with the hill or the house that it stands on.
-        carries = (piece.is_contour or piece.type.is_building) and piece.shape.intersects(units)
+        # A unit cannot go with the hill or the cover that it stands in, nor a road with its hill.
+        holds = piece.is_contour or piece.type.is_building or shelters(piece)
+        carries = holds and piece.shape.intersects(units)
         return (
             piece.locked
             or piece.id in fixed

@@ -18,7 +18,7 @@ from deadground.errors import MapError
 from deadground.limits import MAX_BALANCED
 from deadground.model.board import Board
 from deadground.text.lengths import counted
-from deadground.text.words import capital
+from deadground.text.words import capital, percent
 
 _MOST_CONFIRMATIONS = 8
 
@@ -62,7 +62,16 @@ class Balanced:
         failed = (
             f"Not met: {requirement_in_words(board, one.requirement)}." for one in outcomes if not one.holds
         )
-        return " ".join((self._verdict, *(miss.finding.message for miss in self.after.missed), *failed))
+        missed = (miss.finding.message for miss in self.after.missed if miss.is_set)
+        return " ".join((self._verdict, *missed, *failed, *self._advice))
+
+    @property
+    def _advice(self) -> list[str]:
+        """What the check will warn of, though it was not aimed at."""
+        if all(miss.is_set for miss in self.after.missed):
+            return []
+        most = max(share for _, share in self.after.fairness.exposed)
+        return [f"Zones are up to {percent(most)} exposed: set a limit to have more hidden."]
 
     @property
     def _verdict(self) -> str:
@@ -80,7 +89,11 @@ class Balanced:
                 else "No move was found that helps."
             )
         if board.has_roles:
-            return f"All is met after {moves}." if self.moves else "Nothing needs to move."
+            return (
+                f"The requirements and limits are met after {moves}."
+                if self.moves
+                else "Nothing needs to move."
+            )
         return f"Fair after {moves}." if self.moves else "Already fair."
 
 

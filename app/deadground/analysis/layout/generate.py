@@ -131,10 +131,12 @@ class Candidate(NamedTuple):
             "Unbalanced": not self.is_fair,
             "Misses a limit": not self.meets_limits,
         }
-        verdict = next((words for words, fails in failings.items() if fails), "Fair")
-        return (
-            f"{verdict}: sides within {widest.spread:.0f} points; zones up to {self.most_exposed:.0%} exposed"
-        )
+        verdict = next((words for words, fails in failings.items() if fails), None)
+        exposure = f"zones up to {self.most_exposed:.0%} exposed"
+        # An attack is not made even, so it is not called fair.
+        if self.board.has_roles:
+            return f"{verdict or 'Meets the limits'}: {exposure}"
+        return f"{verdict or 'Fair'}: sides within {widest.spread:.0f} points; {exposure}"
 
 
 def bare_table(kit: Kit, deployment: Deployment = "long-edges") -> Board:

@@ -1,6 +1,7 @@
 """Reads and writes `.dgkit` files, and finds the kits that ship with the program."""
 
 import math
+import os
 from functools import cache
 
 from deadground.bundled import RESOURCES
@@ -10,7 +11,7 @@ from deadground.formats.jsontext import in_lines, parse_json, require_plain
 from deadground.model.board import Board
 from deadground.model.terrain.kits import Kit, KitEntry
 from deadground.rules.rulesets import checked_id
-from deadground.text.words import quoted, same_word
+from deadground.text.words import all_of, quoted, same_word
 
 FORMAT = "deadground-kit"
 VERSION = 1
@@ -57,7 +58,11 @@ def bundled_kit(name: str) -> Kit:
 def kit_for(board: Board | None, named: str | None = None) -> Kit:
     """The bundled kit or the file that is `named`; else the map's own; else the one nearest its scale."""
     if named is not None:
-        return bundled_kit(name) if (name := same_word(named, BUNDLED)) else load_kit(named)
+        if name := same_word(named, BUNDLED):
+            return bundled_kit(name)
+        if not os.path.lexists(named):
+            raise MapError(f"{named}: no such file; the kits that come with Deadground are {all_of(BUNDLED)}")
+        return load_kit(named)
     if board is None:
         return bundled_kit(DEFAULT)
     return board.kit or bundled_kit(bundled_name(board))
