@@ -277,3 +277,23 @@ def test_a_roster_can_start_a_new_map(editor, forces):
     importing(editor, forces, lambda dialog: pick(dialog, "Import as", "A new map"))
     assert editor.board == import_file(forces).board
     assert editor.view.options.side == "red"
+
+
+def test_units_of_one_name_are_numbered_within_their_side(editor, tmp_path):
+    (file := tmp_path / "forces.csv").write_text("name,side,qty\nSherman,blue,2\nPak 40,red,3\nSherman,red,1")
+    editor.open(units=[{"name": "Sherman", "side": "blue", "at": [5, 5]}])
+    importing(editor, file)
+    names = [unit.name for unit in editor.board.units]
+    assert names == ["Sherman", "Sherman 2", "Sherman 3", "Pak 40", "Pak 40 (2)", "Pak 40 (3)", "Sherman"]
+
+
+def test_an_army_list_takes_the_zone_that_has_no_units(editor, tmp_path):
+    (file := tmp_path / "meyer.txt").write_text("Rifles (100 points)")
+    zones = [
+        {"kind": "zone", "side": side, "points": [[x, 0], [x + 200, 0], [x + 200, 900], [x, 900]]}
+        for side, x in (("blue", 0), ("red", 700))
+    ]
+    editor.open(size=[900, 900], terrain=zones, units=[{"side": "blue", "at": [5, 5]}])
+    importing(editor, file)
+    rifles = editor.board.units[-1]
+    assert (rifles.side, rifles.at[0] > 700, len(editor.board.side_ids)) == ("red", True, 2)

@@ -250,3 +250,8 @@ def test_an_army_too_large_for_its_zone_or_table_says_so(listed):
 def test_a_unit_that_the_roster_places_stays_there(imported):
     board = imported("name,side,x,y\nSniper,red,30,3\n", "units.csv", TABLES["container"]).board
     assert board.units[0].at == (30, 3)
+
+
+def test_a_plain_heading_gives_the_type_until_the_next(imported):
+    text = "Infantry\nRifles - 50 pts\n\nArmour\nPanzer IV - 190 pts\n\nSupport\nMG42 team - 60 pts\n"
+    assert [unit.type for unit in imported(text).board.units] == ["infantry", "afv", "infantry"]

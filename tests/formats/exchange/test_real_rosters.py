@@ -271,3 +271,40 @@ def test_a_large_army_lines_up_on_the_table_with_no_bases_overlapping(imported):
 def test_a_broken_army_list_is_refused_with_the_cause(imported, content, cause):
     with pytest.raises(MapError, match=cause):
         imported(content, name="army.ros")
+
+
+@pytest.mark.parametrize(
+    ("typed", "kind", "calibre"),
+    [
+        (".50 cal", "hmg", 12.7),
+        ("75mm", "gun", 75),
+        ("8,8 cm KwK 36", "gun", 88),
+        ("81 mm mortar", "mortar", 81),
+        ("17 pdr", "gun", 76.2),
+        ("MG42", "lmg", 0),
+        ("Recoilless rifle", "recoilless", 0),
+        ("Bolter", "rifle", 0),
+    ],
+)
+def test_a_weapon_may_be_given_by_its_everyday_name(imported, typed, kind, calibre):
+    weapon = imported(f"name;weapon\nA;{typed}").board.units[0].weapon
+    assert (weapon.name, weapon.kind, weapon.calibre) == (typed, kind, calibre)
+
+
+def test_an_unknown_weapon_goes_by_the_column_of_calibres(imported):
+    result = imported("name,weapon,calibre\nTiger,KwK 36,88")
+    assert result.board.units[0].weapon.kind == "gun"
+    assert 'The weapon "KwK 36" is taken as gun.' in result.summary.assumed
+
+
+def test_a_status_that_no_rule_reads_is_kept_as_a_note(imported):
+    result = imported("name;status;traits;notes\nStuG;hull down, closed up;fearless;Ace")
+    [unit] = result.board.units
+    assert (unit.status, unit.traits, unit.notes) == (("closed-up",), (), "Ace; fearless; hull down")
+    assert '"hull down": no rule reads it' in result.summary.text()
+
+
+@pytest.mark.parametrize(("column", "typed"), [("weapon", "morter"), ("status", "camoflaged")])
+def test_a_misspelt_word_is_refused_with_the_right_one(imported, column, typed):
+    with pytest.raises(MapError, match=r"mortar|camouflaged"):
+        imported(f"name,{column}\nA,{typed}")

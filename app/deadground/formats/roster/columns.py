@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from deadground.errors import MapError
 from deadground.formats.roster.spreadsheet import Numbers
-from deadground.formats.roster.vocabulary import calibre_mm, weapon_kind
+from deadground.formats.roster.vocabulary import calibre_mm
 from deadground.model.forces.units import FiringArc, Searchlight, Status, Trait, Unit, Weapon
 from deadground.model.records import Record
 from deadground.text.lengths import Scale
@@ -86,7 +86,7 @@ class RosterColumn:
                 re.sub(r"^(turn|x|×) ?|(?<=\d) ?(°|º|deg(rees)?|mm|%|x|×)$", "", numbers.plain(word))
             )
         if self.field == "weapon.kind":
-            return None if word == "none" else weapon_kind(cell)
+            return None if word == "none" else cell
         return cell
 
     def may_be_worded(self, cell: str) -> bool:
@@ -130,7 +130,11 @@ def _words(cell: str, known: tuple[str, ...]) -> list[str]:
     """The words of a list, which may have only spaces between them, or spaces within them."""
     spelled = {alphanumeric(word) for word in known}
     parts = [part.strip() for part in re.split(r"[,;|/+&]| and ", cell) if part.strip()]
-    return [word for part in parts for word in ([part] if alphanumeric(part) in spelled else part.split())]
+
+    def holds_known(part: str) -> bool:
+        return alphanumeric(part) not in spelled and not spelled.isdisjoint(map(alphanumeric, part.split()))
+
+    return [word for part in parts for word in (part.split() if holds_known(part) else [part])]
 
 
 _PARTS: dict[str, type[Record]] = {"weapon": Weapon, "firing_arc": FiringArc, "searchlight": Searchlight}

@@ -23,7 +23,7 @@ def text_of(job: ImportJob, content: bytes) -> str:
     if name == "cp1252":
         # Only the names, which the opening does not reach, tell one code page from another.
         text, name = decode_with_encoding(content, ("cp1252", "cp1251"), _SCORED_BYTES)
-    job.summary.assume(
-        f"The text is in {name.upper().replace('_', '-').replace('CP', 'Windows-')} (--encoding)."
-    )
+    if not text.isascii():
+        title = name.upper().replace("_", "-").replace("CP", "Windows-")
+        job.summary.assume(f"The text is in {title} (--encoding).")
     return text

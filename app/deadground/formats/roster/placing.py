@@ -131,7 +131,9 @@ def line_up(
                 spread_out(block, (along, inset) if edge in (_BOTTOM, _TOP) else (inset, along), inch)
             insets[edge] += max((len(block) - 1) // _ABREAST * _pitch(block, inch) for block in rank)
     if count:
-        job.summary.assume(f"Units with no position are lined up at their side's edge: {count} of them.")
+        job.summary.assume(
+            f"Units with no position are lined up in their side's zone, or else at its edge: {count} of them."
+        )
 
 
 def _home_edges(job: ImportJob, units: list[Fields], size: Point) -> dict[str, int]:

@@ -8,6 +8,7 @@ from deadground.formats.exchange.job import USUAL_TABLE, ImportJob
 from deadground.formats.files import read_bytes
 from deadground.formats.roster.columns import NUMERIC, RosterColumn, column_for
 from deadground.formats.roster.encoding import text_of
+from deadground.formats.roster.everyday import settle_words
 from deadground.formats.roster.forces import MAX_BYTES, RosterEntry, muster
 from deadground.formats.roster.spreadsheet import Numbers, Row, Sheet, read_sheet
 from deadground.formats.roster.workbook import is_workbook, sheets_of
@@ -197,6 +198,7 @@ def _fields(
         raise MapError(f"{'y' if 'x' in fields else 'x'} is missing; give both x and y, or neither")
     if "x" in fields:
         fields["at"] = [fields.pop("x"), fields.pop("y")]
+    settle_words(fields, job.summary)
     return fields
 
 

@@ -2,9 +2,12 @@
 
 import difflib
 import re
-from typing import get_args
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, get_args
 
-from deadground.model.forces.units import UnitType, WeaponKind
+from deadground.errors import MapError
+from deadground.model.forces.units import UnitType
 from deadground.text.numbers import read_number
 
 # The first row that matches a word of the name counts, so an "anti-tank gun" is not a tank.
@@ -16,8 +19,9 @@ _TYPES = (
     ("vehicle", "vehicle|truck|lorry|jeep|car|transport|soft.?skin|wagon|cart|(motor)?(bike|cycle)|monster"),
 )
 _WEAPONS = {
-    "hmg": "heavy machine.?gun|mmg",
-    "lmg": "machine.?gun|mg",
+    "hmg": r"heavy machine.?gun|[hm]mg|50 ?cal|dshk|maxim",
+    "lmg": r"machine.?gun|l?mg ?-?\d*|30 ?cal|bren",
+    "recoilless": "recoill?ess",
     "rifle": "smg|carbine|pistol|musket|small.arm|rifle",
     "rocket": "bazooka|rpg|piat|panzerfaust|panzerschreck|missile|atgm|rocket",
     "mortar": "mortar",
@@ -26,6 +30,10 @@ _WEAPONS = {
 _CALIBRE = re.compile(
     r"""([\d.]+)(?: ?[x×] ?\d+ ?r?)?[ -]?(mm|cm|in|inch|inches|["″”]|cal|calib(?:re|er)|pdr|pounder)?"""
 )
+# A calibre among other words has to have its unit.
+_BORE = re.compile(r"(?<![\w.,])\d{0,3}[.,]?\d{1,3}[ -]?(mm|cm|inch|cal|pdr|pounder)\b")
+_LEAST_HMG = 12
+_LEAST_GUN = 20
 _POUNDERS = {2: 40, 6: 57, 17: 76.2, 18: 83.8, 20: 83.4, 25: 87.6}
 _MM_PER_INCH = 25.4
 
@@ -35,15 +43,26 @@ def unit_type(name: str) -> str | None:
     word = name.casefold()
     if found := next((kind for kind, words in _TYPES if _says(word, words)), None):
         return found
-    return None if difflib.get_close_matches(word[:100], get_args(UnitType), cutoff=0.8) else "infantry"
+    return None if is_misspelt(word, get_args(UnitType)) else "infantry"
 
 
-def weapon_kind(name: str) -> str:
-    """The kind that a name such as "Bazooka" stands for, or else the name."""
+def weapon_called(name: str) -> dict[str, Any]:
+    """The fields that words such as "Bazooka" or "75 mm" give, if any."""
     word = name.casefold()
-    if word in get_args(WeaponKind):
-        return word
-    return next((kind for kind, words in _WEAPONS.items() if _says(word, words)), name)
+    kind = next((kind for kind, words in _WEAPONS.items() if _says(word, words)), None)
+    fields: dict[str, Any] = {"kind": kind} if kind else {}
+    if bore := _BORE.search(word):
+        with suppress(MapError):
+            fields["calibre"] = calibre_mm(bore[0].replace(",", "."), "")
+    return fields
+
+
+def kind_by_calibre(millimetres: float) -> str:
+    return "gun" if millimetres >= _LEAST_GUN else "hmg" if millimetres >= _LEAST_HMG else "rifle"
+
+
+def is_misspelt(word: str, known: Sequence[str]) -> bool:
+    return bool(difflib.get_close_matches(word.casefold()[:100], known, cutoff=0.8))
 
 
 def _says(name: str, words: str) -> bool:

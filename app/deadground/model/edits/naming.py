@@ -12,9 +12,17 @@ _LONGEST_STEM = 200
 
 
 def free_name(name: str, taken: Collection[str]) -> str:
-    """A name that is taken gets the next free number: a second "Tank 1" is "Tank 2"."""
-    stem = re.sub(r" \d+$", "", name)[:_LONGEST_STEM]
-    numbered = (f"{stem} {number}" for number in itertools.count(2))
+    """A name that is taken gets the next free number: a second "Tank 1" is "Tank 2".
+
+    A number that is the name of a make stays, so a second "Pak 40" is "Pak 40 (2)".
+    """
+    stem, counted = re.subn(r" \(\d+\)$", "", name)
+    ending = None if counted else re.search(r" (\d{1,9})$", name)
+    if ending and (len(ending[1]) == 1 or f"{name[: ending.start()]} {int(ending[1]) - 1}" in taken):
+        stem = name[: ending.start()]
+        ending = None
+    form = "{} ({})" if counted or ending else "{} {}"
+    numbered = (form.format(stem[:_LONGEST_STEM], number) for number in itertools.count(2))
     return next(each for each in itertools.chain([name], numbered) if each not in taken)
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QPushButton
 
 from deadground.editor.background.derived import Derived
+from deadground.editor.document.sides import side_choices
 from deadground.editor.features.importing.fields import fields_for
 from deadground.editor.features.importing.plan import Plan, Trial, try_out
 from deadground.editor.features.importing.preview import ImportPreview
@@ -123,7 +124,7 @@ class ImportDialog(Dialog):
         trial = self._trial
         is_busy = self._result.is_busy
         scale = self._scale()
-        self.form.display(fields_for(plan, trial, scale), [plan], scale)
+        self.form.display(fields_for(plan, trial, scale, side_choices(self._board)), [plan], scale)
         self.preview.follow(plan)
         self._progress.setVisible(is_busy)
         self._hint.setText(_hint(plan, trial))

@@ -1,7 +1,7 @@
 """The form of an import: only the options that this file takes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any
@@ -26,7 +26,9 @@ _SELDOM_NEEDED = ("centre", "bounds", "crs", "hills", "nodata", "credit")
 _HIDDEN_BY_SCALING = {"size": "distance", "points": "size", "corners": "distance"}
 
 
-def fields_for(plan: Plan, trial: Trial | None, scale: Scale) -> list[Field]:
+def fields_for(
+    plan: Plan, trial: Trial | None, scale: Scale, sides: Sequence[tuple[str, str]]
+) -> list[Field]:
     if plan.importer is None:
         return []
     fields = [
@@ -47,6 +49,7 @@ def fields_for(plan: Plan, trial: Trial | None, scale: Scale) -> list[Field]:
     idle = (trial.fit.idle if trial and trial.fit else set()) - plan.options.given().keys()
     taken = set(plan.importer.options) - idle - {_HIDDEN_BY_SCALING[plan.scaling]}
     every = {field.name: field for field in _option_fields(trial, scale)}
+    every["side"] = replace(every["side"], choices=sides if plan.adds else ())
     usual = [every[name] for name in LABELS if name in taken and name not in _SELDOM_NEEDED]
     seldom = [every[name] for name in LABELS if name in taken and name in _SELDOM_NEEDED]
     return [*fields, *usual, *[Field("More", "heading")] * (len(seldom) > 1), *seldom]

@@ -10,7 +10,9 @@ from deadground.errors import MapError
 from deadground.formats.exchange import IMPORTERS, Format, Imported, ImportOptions, import_file, importer_for
 from deadground.formats.exchange.job import Fit, ImportProgress
 from deadground.model.board import Board
+from deadground.model.edits.naming import with_fresh_names
 from deadground.model.records import Point
+from deadground.model.turns.timeline import every_unit
 
 Scaling = Literal["size", "points", "corners"]
 
@@ -18,6 +20,8 @@ MARKS_WANTED: dict[Scaling, int] = {"size": 0, "points": 2, "corners": 4}
 _PHOTO_SIDE = 2400
 # These are often so dark that dead ground would not show on them.
 _BATTLE_MAP_OPACITY = 0.6
+_ARMY_LISTS = ("army-list", "army-text")
+_FORCES = ("roster", *_ARMY_LISTS)
 
 
 @dataclass(frozen=True)
@@ -110,6 +114,8 @@ def try_out(plan: Plan, board: Board, last: Trial | None, progress: ImportProgre
                 fit=trial.fit and replace(trial.fit, middle=uncropped.fit.middle),
             )
         imported = run(board if plan.adds else None, plan.full_options)
+        if importer.id in _FORCES:
+            imported = replace(imported, board=_told_apart(imported.board, board if plan.adds else None))
         whole = trial.whole
         if plan.can_crop and not whole and "crop" not in imported.fit.idle:
             is_alone = not plan.adds or imported.fit.is_lined_up
@@ -120,6 +126,13 @@ def try_out(plan: Plan, board: Board, last: Trial | None, progress: ImportProgre
     except MapError as error:
         return replace(trial, problem=str(error))
     return replace(trial, imported=imported, fit=imported.fit, whole=whole)
+
+
+def _told_apart(board: Board, before: Board | None) -> Board:
+    """New units of one name are numbered, like those placed by hand. A group's models go by its name."""
+    old = before or Board(size=board.size)
+    new = [unit for unit in board.units if not unit.group and not old.find(unit.id)]
+    return board.replacing(with_fresh_names(new, old))
 
 
 def _following_turn(plan: Plan, last: Trial | None, fit: Fit) -> Plan:
@@ -143,6 +156,15 @@ def _first(plan: Plan, importer: Format, board: Board, progress: ImportProgress)
             return joined
     if importer.id == "uvtt":
         plan = plan.with_options(opacity=_BATTLE_MAP_OPACITY)
+    if importer.id in _ARMY_LISTS and (side := _side_awaiting_an_army(board)):
+        plan = plan.with_options(side=side)
     is_bare = not (board.terrain or board.backdrop)
-    adds = importer.id in ("roster", "army-list", "army-text") or (importer.id == "picture" and is_bare)
+    adds = importer.id in _FORCES or (importer.id == "picture" and is_bare)
     return try_out(replace(plan, adds=adds), board, None, progress)
+
+
+def _side_awaiting_an_army(board: Board) -> str | None:
+    """The name of the first that has a zone and no units. A side of the list's own would have no zone."""
+    fielded = {unit.side for unit in every_unit(board)}
+    sides = (piece.side for piece in board.terrain if piece.is_zone)
+    return next((board.side(side).name for side in sides if side and side not in fielded), None)

@@ -41,7 +41,7 @@ def models_of(unit: Line, section: str) -> tuple[str, list[Models]]:
 
 def with_kind(models: list[Models], unit: Line, section: str) -> tuple[Models, ...]:
     has_hull = _HULL.search(" ".join([unit.rest, *(line.text for line in unit.details)]))
-    by_section = names.kind_among([section])
+    by_section = names.kind_by_heading(section)
     by_gear = "vehicle" if has_hull else "infantry"
     # A squad of "Night Walkers" is on foot.
     is_few = sum(one.count for one in models) <= _MOST_VEHICLES

@@ -112,6 +112,11 @@ def kind_among(categories: Iterable[str]) -> str | None:
     return next((kind for kind, names in _types().items() if names & named), None)
 
 
+def kind_by_heading(heading: str) -> str | None:
+    """Armour means tanks only here, since in a name it is what a model wears."""
+    return "tank" if re.fullmatch(r"armou?r", heading, re.IGNORECASE) else kind_among([heading])
+
+
 def kind_by_name(name: str) -> str | None:
     """For a list with no categories."""
     return kind_among([_noun(name)])

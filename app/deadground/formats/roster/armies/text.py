@@ -91,12 +91,15 @@ def read(job: ImportJob) -> Board:
     army.name = army.name or job.path.stem
     if army.total is None and outline.subtotals:
         army.total = sum(outline.subtotals)
+    # A line such as "Armour" has none of a heading's signs, and is known only by being no unit.
+    plain_headings: dict[str, str] = {}
     for line, section in outline.entries:
         if _SETTING.match(line.name) or _OPTIONS_HEADING.fullmatch(section):
             army.choices += [Choice(line.name, line.cost)] if line.cost else []
-        elif units := _units(line, section):
+        elif units := _units(line, plain_headings.get(section) or section):
             army.choices += units
         else:
+            plain_headings[section] = line.name if names.kind_by_heading(line.name) else ""
             job.summary.skip("line", "it has no cost, so it is taken as a heading or a note")
     numbered = (
         names.split_count(one.name)[0] for line, _ in outline.entries for one in (line, *line.details)
