@@ -32,7 +32,7 @@ def test_an_exposed_zone_is_trimmed_from_its_finding_in_one_undo_step(editor):
         editor, "Check scenario", terrain=[BLUE, RED, high_wall(300, 300, 700)], units=[], sides=SIDES
     )
     before = editor.board
-    click_text(panel, "Findings", "Zone exposed")
+    click_text(panel, "Findings", "Blue deployment: ")
     push(panel, "Trim zone")
     editor.settle()
     assert 300 < editor.board.find("blue-zone").bounds[1] < 350

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QProgressBar
+from PySide6.QtWidgets import QApplication, QProgressBar, QScrollArea
 
 from deadground.editor.features.checking import checker as checker_module
 from deadground.formats.native import dgmap
@@ -44,7 +44,9 @@ def click_row(parent, name, row):
 
 
 def click_text(parent, name, text):
-    click_row(parent, name, next(row for row, words in enumerate(cells(parent, name)) if text in words))
+    click_row(
+        parent, name, next(row for row, words in enumerate(cells(parent, name)) if text in " ".join(words))
+    )
 
 
 def standing(editor):
@@ -58,7 +60,7 @@ def test_a_click_on_a_finding_zooms_to_its_place(editor):
     editor.keys("F7")
     editor.settle()
     scale = editor.canvas.map_viewport.scale
-    click_text(panel, "Findings", "Gap")
+    click_text(panel, "Findings", "short of")
     viewport = editor.canvas.map_viewport
     assert viewport.scale > 2 * scale
     assert viewport.to_map(viewport.rect.center()) == pytest.approx((1500, 100), abs=1)
@@ -116,7 +118,9 @@ def test_thresholds_and_the_stand_in_are_edits_of_the_map(editor):
     assert cells(panel, "Findings") == []
     editor.keys("Ctrl+Z", "Ctrl+Z")
     editor.settle()
-    assert [row[1] for row in cells(panel, "Findings")] == ["Zone exposed"] * 2
+    assert [row[1].partition(": ")[2] for row in cells(panel, "Findings")] == [
+        "100% seen from an enemy zone."
+    ] * 2
 
 
 def test_a_requirement_from_the_ruler_is_rechecked_after_each_edit(editor):
@@ -151,7 +155,7 @@ def test_a_ruler_that_ends_on_open_ground_needs_a_zone_there(editor):
 def test_a_requirement_is_added_changed_and_removed_by_hand(editor):
     panel = start(editor, "Requirements", terrain=[EAST], rules="combined")
     push(panel, "Add requirement")
-    pick(panel, "Target", "Red deployment (east)")
+    pick(panel, "Target", "Red deployment")
     editor.settle()
     assert cells(panel, "Requirements")[0][1].startswith("It is seen at")
     pick(panel, "Weather", "Fog")
@@ -207,8 +211,8 @@ def test_pairs_are_exported_for_a_spreadsheet(editor, tmp_path):
 def test_fairness_is_side_by_side_with_its_sampling(editor):
     panel = start(editor, "Fairness", terrain=[WEST, EAST])
     rows = cells(panel, "Fairness")
-    assert rows[0][:3] == ["Table seen", "100%", "100%"]
-    assert "places: every" in rows[0][3]
+    assert rows[0] == ["Table seen", "100%", "100%"]
+    assert "places: every" in named(panel, "Fairness").model().index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
     click_text(panel, "Fairness", "Longest clear lane")
     assert panel.checker.mark.length == pytest.approx(2236, abs=1)
 
@@ -354,9 +358,9 @@ def test_a_zone_with_no_name_is_called_what_the_map_calls_it(editor):
     panel = start(editor, terrain=[WEST, EAST, EAST | {"id": "flank"}])
     editor.keys("Z")
     editor.click((900, 400), (1100, 400), (1100, 600))
-    editor.keys("Return", "F7")
+    editor.keys("Return", "F7", "V")
     editor.settle()
-    exposed = [row[2].partition(":")[0] for row in cells(panel, "Findings") if row[1] == "Zone exposed"]
+    exposed = [row[1].partition(":")[0] for row in cells(panel, "Findings") if "enemy zone" in row[1]]
     assert exposed == ["Blue deployment", "Red deployment (east)", "Red deployment (flank)"]
     editor.menu("Check", "Fairness")
     assert cells(panel, "Fairness")[1][0] == "Objective seen"
@@ -396,3 +400,21 @@ def test_labels_keep_clear_of_the_best_vantage_points(editor):
     editor.canvas.viewport().repaint()
     x, y = editor.pixel(panel.checker.shown_heat.peaks[0].at).toTuple()
     assert not editor.canvas.labels.is_free(x - 1, y - 1, x + 1, y + 1)
+
+
+def test_a_zone_is_drawn_without_leaving_the_check(editor):
+    start(editor, "Fairness", terrain=[WEST])
+    editor.keys("Z")
+    editor.click((1700, 100), (1900, 100), (1900, 900))
+    editor.keys("Return")
+    assert (editor.bench.modes.current, len(editor.board.terrain)) == ("Check", 2)
+
+
+@pytest.mark.parametrize("page", ["Requirements", "Compare rules or conditions", "Check settings"])
+def test_no_form_scrolls_on_a_small_screen(editor, page):
+    editor.bench.resize(1366, 745)
+    panel = start(editor, page, must=[HIDDEN])
+    if page == "Requirements":
+        click_row(panel, page, 0)
+    editor.settle()
+    assert {area.verticalScrollBar().maximum() for area in panel.page.findChildren(QScrollArea)} == {0}

@@ -10,11 +10,15 @@ from tests.editor.driver import named, push, type_into
 FARM = area("farm", "zone", 900, 400, 1100, 600)
 
 
-def test_balance_works_to_a_limit_typed_on_its_page(editor):
+def test_balance_works_to_a_limit_typed_in_the_settings(editor):
     panel = start(
-        editor, "Balance", terrain=[WEST, EAST, FARM, area("r", "rubble", 900, 700, 1100, 900)], units=[]
+        editor,
+        "Check settings",
+        terrain=[WEST, EAST, FARM, area("r", "rubble", 900, 700, 1100, 900)],
+        units=[],
     )
     type_into(panel, "Objective cover (%)", "40")
+    editor.menu("Check", "Balance")
     editor.settle()
     push(panel, "Make these moves")
     assert (editor.board.find("r").shape & editor.board.find("farm").shape).area >= 0.4 * 200 * 200

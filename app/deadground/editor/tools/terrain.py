@@ -32,8 +32,6 @@ _HOW_TO_LEVEL = "Drag to raise cells to a level above the first. Hold Shift to l
 
 
 class TerrainTool(OutlineTool):
-    modes = ("Draw",)
-
     def __init__(self, bench: Workbench, terrain_type: TerrainType) -> None:
         super().__init__(bench)
         self.type = terrain_type
@@ -44,6 +42,7 @@ class TerrainTool(OutlineTool):
         self.group = terrain_type.group
         self.label = self.name.removesuffix(" area") if len(self.name) > _LONGEST_LABEL else self.name
         self.options = ("zone", *self.options) if terrain_type.is_zone else self.options
+        self.modes = ("Draw", "Check") if terrain_type.is_zone else ("Draw",)
         self.shape = terrain_type.drawn_as
         if terrain_type.is_building:
             self.shapes = (*self.shapes, "row")

@@ -31,8 +31,9 @@ def limit_fields(board: Board) -> list[Field]:
             "number",
             _hidden,
             _hiding,
-            default=100 - USUAL_EXPOSED,
-            tip="The least share of each zone that no enemy zone sees",
+            default="any",
+            tip="The least share of each zone that no enemy zone sees."
+            f" With no limit, the check still warns under {100 - USUAL_EXPOSED:g}%",
         ),
         plain_field(
             "objective_cover",

@@ -15,9 +15,8 @@ if TYPE_CHECKING:
     from deadground.editor.features.checking.pages.stack import CheckPages
 
 
-# In pixels: a short window needs its room for the map.
-_SHORT_HEIGHT = 165
-_HEIGHT = 220
+# In pixels: room for a form, or seven rows of a table.
+_HEIGHT = 200
 
 
 class CheckPanel(Panel):
@@ -86,7 +85,14 @@ class CheckPanel(Panel):
         return pages
 
     def sizeHint(self) -> QSize:
-        return QSize(800, _SHORT_HEIGHT if self.bench.is_short else _HEIGHT)
+        return QSize(800, _HEIGHT)
+
+    def _take_room(self) -> None:
+        """In a short window, Qt gives a new dock only its least height."""
+        dock = self.bench.docks[self.title]
+        height = min(_HEIGHT, self.bench.height() // 3)
+        if dock.height() < height:
+            self.bench.resizeDocks([dock], [height], Qt.Orientation.Vertical)
 
     @property
     def page(self) -> "CheckPage":
@@ -102,7 +108,9 @@ class CheckPanel(Panel):
         self.checker.retry()
 
     def set_on_top(self, is_on_top: bool) -> None:
-        self._has_opened |= is_on_top
+        if is_on_top and not self._has_opened:
+            self._has_opened = True
+            QTimer.singleShot(0, self, self._take_room)
         if self._has_opened:
             answer = self.page.answer
             super().set_on_top(is_on_top)

@@ -52,7 +52,7 @@ class TerrainTypesDialog(Dialog):
         self.form.setFixedWidth(340)
         self.observer = ChoiceBox("Observer", self._observe, letters=12)
         self.note = caption(wraps=True)
-        looking = hbox(caption("Whom it hides from"), self.observer, STRETCH)
+        looking = hbox(caption("Observer"), self.observer, STRETCH)
         trial = vbox(looking, (self.picture, 1), self.note)
         self.column.addLayout(hbox(self.list, vbox(self.form, STRETCH), (trial, 1), spacing=12), 1)
         add_new = partial(self._attempt, partial(self._add, NEW_TYPE, "New terrain"))

@@ -11,12 +11,7 @@ from deadground.editor.features.checking.pages.base import CheckPage, waiting_fo
 from deadground.editor.features.checking.pages.fairness import number_columns, states_of
 from deadground.editor.features.checking.pages.table import Table
 from deadground.editor.features.checking.pages.zones import ZonesButton
-from deadground.editor.widgets.form import Form
 from deadground.editor.widgets.layouts import fill
-from deadground.editor.widgets.table_limits import limit_fields
-from deadground.model.scenario.checks import Checks
-
-_LIMITS_WIDTH = 210
 
 
 class BalancePage(CheckPage):
@@ -36,13 +31,10 @@ class BalancePage(CheckPage):
         self.moves.itemChanged.connect(self._tick)
         self.moves.currentRowChanged.connect(lambda row: self.lock.setEnabled(row >= 0))
         fill(self.body, (self.moves, 2), (self.table, 3))
-        self.limits = Form(self._set_limits)
-        self.add_form(self.limits, _LIMITS_WIDTH)
 
     def refresh(self) -> None:
         checker = self.checker
         board = self.document.committed
-        self.limits.display(limit_fields(board), [board.checks], board.scale)
         found = checker.balance.value
         trial = checker.trial.value
         if found is not self._listed:
@@ -86,9 +78,6 @@ class BalancePage(CheckPage):
             pieces = self._listed.moves[self.moves.currentRow()].assembly.pieces
             locked = self.document.committed.replacing(piece.replace(locked=True) for piece in pieces)
             self.view.commit("Keep in place", locked)
-
-    def _set_limits(self, checks: Checks) -> None:
-        self.view.commit("Change limit", self.document.committed.replace(checks=checks))
 
     def _apply(self) -> None:
         self.view.commit("Balance", after_moves(self.document.committed, self.checker.ghosts.values()))

@@ -6,7 +6,7 @@ from typing import Any, Self
 from deadground.analysis.checks.compare import Comparison, changed_words
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage
-from deadground.editor.features.checking.pages.overrides import AS_THE_MAP, CONDITION_FIELDS
+from deadground.editor.features.checking.pages.overrides import AS_THE_MAP, CONDITION_FIELDS, OTHER_CONDITIONS
 from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.widgets.file_dialogs import file_to_open
 from deadground.editor.widgets.form import Field, Form
@@ -33,7 +33,7 @@ class ComparePage(CheckPage):
         super().__init__(checker, checker.comparison)
         self.side = ChoiceBox("Ground shown", self._choose_side, letters=16)
         self.top_row.addWidget(self.side)
-        self.form = Form(self._apply)
+        self.form = Form(self._apply, folds=True)
         self.add_form(self.form, 250)
         self.table = Table("Pairs that change", sorts=True)
         self.table.chosen.connect(lambda row: self.show_pair(row.before.observer.id, row.before.target.id))
@@ -52,7 +52,8 @@ class ComparePage(CheckPage):
         choices.append((_FROM_A_FILE, "House-rules file…"))
         rules = Field("Rules", "choice", lambda other: other.rules, self._with_rules, choices)
         other = _Other(checker.other_rules, checker.other_conditions)
-        self.form.display([rules, *CONDITION_FIELDS], [other], board.scale)
+        time, weather, moon, *seldom = CONDITION_FIELDS
+        self.form.display([rules, time, weather, moon, OTHER_CONDITIONS, *seldom], [other], board.scale)
         found = checker.comparison.value if checker.has_comparison else None
         self.side.setVisible(bool(found and found.ground))
         if found:

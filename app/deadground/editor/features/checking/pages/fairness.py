@@ -66,7 +66,8 @@ class FairnessPage(CheckPage):
         self.summary.setText(
             f"These numbers are from before your last edit. {self.waiting}" if is_stale else usual
         )
-        columns = [*number_columns(heading[1:-1]), TableColumn(heading[-1], itemgetter(-2))]
+        title, *numbers = number_columns(heading[1:-1])
+        columns = [title._replace(tip=lambda row: f"{heading[-1]}: {row[-2]}"), *numbers]
         self.table.display(
             columns, [[*row, state] for row, state in zip(rows, states, strict=True)], is_stale=is_stale
         )

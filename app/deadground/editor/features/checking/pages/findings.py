@@ -31,7 +31,6 @@ class FindingsPage(CheckPage):
         self.body.addWidget(self.table)
         self._columns = (
             TableColumn("Kind", lambda finding: spoken(self._kind(finding)), icon=self._kind),
-            TableColumn("Check", lambda finding: spoken(finding.code)),
             TableColumn("Finding", lambda finding: finding.message),
         )
 

@@ -41,3 +41,5 @@ def _field(name: str, label: str, kind: FieldKind, choices: list[Any]) -> Field:
 
 # For any record that has `conditions` and `replace`.
 CONDITION_FIELDS = [_field(name, *details) for name, details in _CONDITIONS.items()]
+# The fold for those that a short panel has no room for.
+OTHER_CONDITIONS = Field("Other conditions", "heading")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deadground.analysis.checks.requirements import Outcome, requirement_in_words
 from deadground.editor.features.checking.checker import Checker
 from deadground.editor.features.checking.pages.base import CheckPage
-from deadground.editor.features.checking.pages.overrides import CONDITION_FIELDS
+from deadground.editor.features.checking.pages.overrides import CONDITION_FIELDS, OTHER_CONDITIONS
 from deadground.editor.features.checking.pages.table import Table, TableColumn
 from deadground.editor.features.checking.ruler import with_requirement
 from deadground.editor.widgets.form import Field, Form, choice_field, plain_field
@@ -43,13 +43,7 @@ _COLUMNS = (
 
 def _ends(board: Board) -> dict[str, str]:
     """The units, groups and zones, by id, with their names."""
-    zones = {
-        piece.id: f"{piece.label} (zone)"
-        if board.label_of(piece) == piece.label
-        else f"{board.zone_title(piece)} ({piece.id})"
-        for piece in board.terrain
-        if piece.is_zone
-    }
+    zones = {piece.id: board.label_of(piece) for piece in board.terrain if piece.is_zone}
     groups = {
         name: f"{board.group(name).label} ({board.side(members[0].side).name} group)"
         for name, members in board.members.items()
@@ -118,7 +112,7 @@ class RequirementsPage(CheckPage):
         self.table = Table("Requirements")
         self.table.chosen.connect(self._go_to)
         self.body.addWidget(self.table, 1)
-        self.form = Form(partial(self._replace, "Change requirement"))
+        self.form = Form(partial(self._replace, "Change requirement"), folds=True)
         self._form_area = self.add_form(self.form)
 
     def refresh(self) -> None:
@@ -148,7 +142,7 @@ class RequirementsPage(CheckPage):
                 if isinstance(requirement, Requirement)
                 else _attack_fields(board, requirement)
             )
-            self.form.display([*fields, *CONDITION_FIELDS], [requirement], board.scale)
+            self.form.display([*fields, OTHER_CONDITIONS, *CONDITION_FIELDS], [requirement], board.scale)
 
     def _go_to(self, row: _RequirementRow) -> None:
         self._show_form()

@@ -17,13 +17,17 @@ _ROOT = QModelIndex()
 
 
 class TableColumn(NamedTuple):
-    """`order` is what it sorts by, if not its text. `icon` gives a word for `verdict_icon`, or none."""
+    """`order` is what it sorts by, if not its text. `icon` gives a word for `verdict_icon`, or none.
+
+    `tip` is shown under the pointer, if not its text.
+    """
 
     title: str
     text: Callable[[Any], str]
     order: Callable[[Any], Any] | None = None
     icon: Callable[[Any], str] | None = None
     is_number: bool = False
+    tip: Callable[[Any], str] | None = None
 
 
 class _Model(QAbstractTableModel):
@@ -52,7 +56,7 @@ class _Model(QAbstractTableModel):
             return " ".join(column.text(row).split())
         if role == Qt.ItemDataRole.ForegroundRole and self.is_stale:
             return self._table.palette().placeholderText()
-        if role == Qt.ItemDataRole.ToolTipRole and (text := column.text(row)):
+        if role == Qt.ItemDataRole.ToolTipRole and (text := (column.tip or column.text)(row)):
             return plain_tip(text)
         if role == Qt.ItemDataRole.DecorationRole and column.icon and (word := column.icon(row)):
             return verdict_icon(word)
@@ -133,6 +137,8 @@ class Table(QTreeView):
         self._model.columns = columns
         self._model.rows = rows
         self._model.endResetModel()
+        # Numbers are centred, and would drift away from their neighbours.
+        header.setStretchLastSection(not (columns and columns[-1].is_number))
         if rows:
             self._fit_columns()
             self.select_row(self._place[0])
