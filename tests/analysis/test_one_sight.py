@@ -157,6 +157,11 @@ def test_fairness_counts_the_ground_that_look_finds(survey):
         if not seen.all():
             left = samples.points[some[~seen]]
             seen[~seen] = looks(survey.context.any_facing, survey.stand_in_at(post), survey.stand_in, left)
+    # What is counted beyond the posts' sight must be seen from somewhere else in the zone.
+    zone = survey.anywhere_in(survey.zones_of("blue"))
+    for place in np.flatnonzero(counted[some] & ~seen):
+        target = survey.stand_in_at(samples.points[some[place]])
+        seen[place] = bool(find_line(survey.context, zone, visibility.Party(target)))
     assert np.sum(counted[some] != seen) <= (2 if "ends" in survey.context.parts else 0)
 
 

@@ -38,7 +38,7 @@ def test_a_generated_table_passes_the_check(name, deployment, symmetry):
     ).board
     assert {finding.code for finding in check(Survey(board)).findings} == set()
     assert sum(not piece.is_zone for piece in board.terrain) > 12
-    assert board.checks.zone_exposed == (33 if name == "28mm" else 50)
+    assert board.checks.zone_exposed == {"28mm": 33, "15mm": 50, "6mm": 60}[name]
     found = matches(board, models_of(kit, kit.metres_per_inch))
     assert not any(need.lacking for need in needs_of(board, found, has_kit=True))
     for piece in (match.pieces[0] for match in found if not match.model.is_section):

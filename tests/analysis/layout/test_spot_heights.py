@@ -59,7 +59,9 @@ def test_a_hill_that_keeps_its_level_keeps_its_summit_and_one_that_goes_loses_it
 
 def test_generated_hills_bury_the_spot_heights_under_them():
     spots = [(x, y, 0.2) for x in range(100, 3600, 400) for y in range(100, 2400, 400)]
-    board = generate(sloping([], *spots, size=[3600, 2400]), bundled_kit("6mm"), Brief(seed=1)).board
+    # Any layout will do, so no time goes on making it fair.
+    bare_ground = sloping([], *spots, size=[3600, 2400], checks={"unbalanced": 100})
+    board = generate(bare_ground, bundled_kit("6mm"), Brief(seed=1)).board
     hills = shapely.union_all([piece.shape for piece in board.terrain if piece.is_contour])
     bare = [spot for spot in spots if not shapely.intersects_xy(hills, *spot[:2])]
     assert spots_of(board) == bare != spots

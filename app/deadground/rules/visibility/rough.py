@@ -56,8 +56,13 @@ def seen_by_many(
     target: Unit,
     points: Floats,
     progress: Callable[[float], None],
+    *,
+    confirms_all: bool = False,
 ) -> Bools:
-    """As `seen_by_any`. Where bases count, rays settle the plain cases, so a mere sliver may be missed."""
+    """As `seen_by_any`. Where bases count, rays settle the plain cases, so a mere sliver may be missed.
+
+    With `confirms_all` they only say which lines to put to a verdict.
+    """
 
     def in_turn() -> Iterator[Unit]:
         for done, observer in enumerate(observers):
@@ -68,7 +73,7 @@ def seen_by_many(
         return seen_by_any(context, in_turn(), target, points)
     hints = _seen_by_bases(context, observers, target, points)
     likely = np.array([hint for _, hint in zip(in_turn(), hints, strict=True)])
-    seen: Bools = likely.sum(axis=0) >= _AGREEING
+    seen: Bools = (likely.sum(axis=0) >= _AGREEING) & (not confirms_all)
     for observer, is_likely in zip(observers, likely, strict=True):
         if len(doubtful := indices_of(is_likely & ~seen)):
             seen[doubtful] = sees(context, observer, target, points[doubtful])
@@ -91,7 +96,7 @@ def seen_across_rim(
         return np.zeros(0, bool)
     if context.grid or is_any_part(context):
         posts = [stand_in.replace(at=at) for at in as_ring(rim)]
-        return seen_by_many(context, posts, stand_in, points, progress)
+        return seen_by_many(context, posts, stand_in, points, progress, confirms_all=True)
     return seen_looking_back(context, stand_in, area, rim, points, progress)
 
 
