@@ -30,7 +30,7 @@ class BalancePage(CheckPage):
         self.moves.setWordWrap(True)
         self.moves.itemChanged.connect(self._tick)
         self.moves.currentRowChanged.connect(lambda row: self.lock.setEnabled(row >= 0))
-        fill(self.body, (self.moves, 2), (self.table, 3))
+        fill(self.body, (self.moves, 1), (self.table, 3))
 
     def refresh(self) -> None:
         checker = self.checker
