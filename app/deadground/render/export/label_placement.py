@@ -15,6 +15,7 @@ from deadground.render.export.staging import StagedFigure
 from deadground.render.export.unit_names import UnitNames
 from deadground.render.labels.leaders import LedName, lead_name
 from deadground.render.labels.placer import LabelPlacer
+from deadground.render.overlays.guides import guide_lines
 from deadground.render.primitives.shapes import sides_of
 from deadground.render.primitives.text import Lettering
 from deadground.render.terrain.layers import NamesByLayer, fitted_lettering
@@ -26,6 +27,8 @@ from deadground.render.terrain.zone_marks import deployment_edges, objective_mar
 _MOST_TO_TERRAIN = 10
 # With more names than this left out, the picture is too crowded for a second try to help.
 _MOST_RETRIED = 4
+# Among more arcs and rings than this, no place is clear of them.
+_MOST_GUIDES = 12
 # In dots.
 _OFF_ROUTE = 3
 _OFF_HEAD = 5
@@ -36,6 +39,7 @@ class FigureLabels:
 
     def __init__(self, staged: StagedFigure, plan: MapProjection) -> None:
         self._staged = staged
+        self._plan = plan
         self._viewport = viewport = plan.viewport
         board = staged.board
         self.placer = LabelPlacer()
@@ -48,7 +52,9 @@ class FigureLabels:
         objectives = objective_marks(viewport, board, staged.hidden)
         edges = deployment_edges(viewport, board, staged.hidden)
         lines.keep_clear_of(objectives)
-        names = self._fit_names([] if "labels" in staged.hidden else cast, lines, edges)
+        guides = self._guides()
+        guides.keep_clear_of(edges)
+        names = self._fit_names([] if "labels" in staged.hidden else cast, lines, guides)
         self.unit_names = names.placed
         self.left_out = names.left_out
         self.leaders: list[LedName] = []
@@ -61,15 +67,22 @@ class FigureLabels:
         """If a few are crowded out, they choose first in a second try."""
         board = self._staged.board
         spare = self.placer.trial()
-        names = UnitNames(self._viewport, self.placer, lines, edges)
+        names = UnitNames(self._plan, self.placer, lines, edges)
         names.fit(board, cast)
         if 0 < len(names.left_out) <= _MOST_RETRIED:
-            again = UnitNames(self._viewport, spare, lines, edges)
+            again = UnitNames(self._plan, spare, lines, edges)
             again.fit(board, cast, names.left_out)
             if len(again.left_out) < len(names.left_out):
                 self.placer = spare
                 return again
         return names
+
+    def _guides(self) -> LabelPlacer:
+        """With the rules' arcs and rings reserved, which the names of units had better not cover."""
+        guides = LabelPlacer()
+        for guide in self._staged.overlay.guides[:_MOST_GUIDES]:
+            guides.reserve_along(guide_lines(self._viewport, guide), _OFF_ROUTE)
+        return guides
 
     def _lines(self) -> LabelPlacer:
         """With the lines of annotations, routes and moves reserved."""

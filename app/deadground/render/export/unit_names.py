@@ -15,7 +15,6 @@ from deadground.render.export.cast import Actor
 from deadground.render.labels.placer import LabelPlacer, starts_around
 from deadground.render.primitives.shapes import grown, sides_of
 from deadground.render.primitives.text import Lettering, draw_lettering
-from deadground.render.primitives.viewport import Viewport
 
 # In dots.
 _WIDEST = 260
@@ -29,6 +28,8 @@ _WIDEST_UNBROKEN = 70
 _CONFUSING = 6
 # A label that would do this much harm beside its model gets a leader instead.
 _TOO_HARMFUL = 10
+# The harm of hiding terrain, where there is open ground to be had.
+_ON_TERRAIN = 2
 # A model that the frame cuts down to less than this share has no label.
 _LEAST_NAMED = 0.5
 _MOST_TRIED = 12
@@ -55,9 +56,10 @@ class UnitNames:
     """`lines` holds what a label must not cover, and `edges` what it had better not."""
 
     def __init__(
-        self, viewport: Viewport, placer: LabelPlacer, lines: LabelPlacer, edges: LabelPlacer
+        self, plan: MapProjection, placer: LabelPlacer, lines: LabelPlacer, edges: LabelPlacer
     ) -> None:
-        self._room = grown(viewport.rect, -_MARGIN)
+        self._plan = plan
+        self._room = grown(plan.viewport.rect, -_MARGIN)
         self._placer = placer
         self._lines = lines
         self._edges = edges
@@ -104,13 +106,18 @@ class UnitNames:
         # From the middle of the lowest rank.
         members = sorted(team, key=lambda one: abs(one.at.x() - whole.center().x()) / 4 - one.at.y())
         best = None
+        least = math.inf
         for actor in members[:_MOST_TRIED]:
             for rank, box in enumerate(_places(actor, size)):
-                if rank / 8 < limit and self._is_free(box):
+                if rank / 8 < min(limit, least) and self._is_free(box):
                     is_among = len(team) > 1 and whole.contains(box.center())
-                    if (harm := rank / 8 + 2 * is_among + self._harm(box, own)) < limit:
-                        best = box
-                        limit = harm
+                    harm = rank / 8 + 2 * is_among + self._harm(box, own)
+                    if harm < min(limit, least):
+                        # Terrain decides between places, but is no reason for a leader.
+                        harm += _ON_TERRAIN * self._plan.is_busy(box)
+                        if harm < least:
+                            best = box
+                            least = harm
         if best:
             self._keep(UnitName(rows, best))
         return best is not None

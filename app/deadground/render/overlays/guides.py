@@ -95,6 +95,21 @@ def paint_guide(painter: QPainter, viewport: Viewport, theme: Theme, guide: Guid
     stroke_cased(painter, theme, lines, stroke, viewport.ink)
 
 
+def guide_lines(viewport: Viewport, guide: Guide) -> shapely.Geometry:
+    """In painter units: what is drawn of it in the picture, for labels to keep off."""
+    look = GUIDE_PENS[guide.style]
+    if not (look.width and is_visible(viewport, guide)):
+        return shapely.LineString()
+    centre = viewport.to_view(guide.centre).toTuple()
+    beyond = math.hypot(*centre) + viewport.width + viewport.height
+    radius = min(guide.radius * viewport.scale, beyond)
+    radii = (radius, min(look.bow * viewport.ink, radius)) if look.bow else (radius,)
+    lines = shapely.union_all([sector(centre, guide.axis, guide.half_width, each).exterior for each in radii])
+    if look.bow:
+        lines -= shapely.Point(centre).buffer(_CLEAR_OF_SYMBOL * viewport.ink)
+    return shapely.clip_by_rect(lines, 0, 0, viewport.width, viewport.height)
+
+
 def paint_guide_swatch(
     viewport: Viewport, theme: Theme, style: GuideStyle, painter: QPainter, box: QRectF
 ) -> None:
