@@ -240,7 +240,10 @@ class _AnnotationLayout:
         return label if is_near else label._replace(leader=QLineF(start.x, start.y, end.x, end.y))
 
     def _body(self, number: int) -> QRectF | None:
-        names = self._paths[number].placed.annotation.unit_ids
+        placed = self._paths[number].placed
+        if placed.unit:
+            return self._projection.body(ghost_of(placed))
+        names = placed.annotation.unit_ids
         unit = self._projection.board.find(names[0]) if names else None
         return self._projection.body(unit) if isinstance(unit, Unit) else None
 
@@ -372,7 +375,7 @@ class _AnnotationLayout:
         path = block.path
         annotation = path.placed.annotation
         first = point_of(path.ends[0])
-        body = self._projection.body(ghost_of(path.placed)) if path.placed.unit else self._body(number)
+        body = self._body(number)
         if path.placed.rim:
             centre = path.placed.points[0]
             for turn, bearing in itertools.product((0, 180), RING_BEARINGS):
@@ -402,7 +405,7 @@ class _AnnotationLayout:
         if not line.length:
             body = self._body(number)
             return starts_around(
-                point_of(self._paths[number].ends[0]), max(body.width(), body.height()) / 2 if body else 0
+                point_of(self._paths[number].line[0]), max(body.width(), body.height()) / 2 if body else 0
             )
         stations = itertools.islice(stations_along(line), 9)
         return [(at, way + turn) for at, way in stations for turn in (90, 270, 55, 125, 235, 305)]

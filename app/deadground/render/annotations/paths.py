@@ -19,7 +19,7 @@ from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.render.annotations.placement import PlacedAnnotation
 from deadground.render.primitives.pens import saved_state
-from deadground.render.primitives.shapes import sides_of
+from deadground.render.primitives.shapes import grown, sides_of
 from deadground.render.primitives.text import Lettering, draw_lettering
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.pieces import pieces_within
@@ -38,6 +38,7 @@ _LANE = 4.5
 _CURVE_STEPS = 16
 # A cross keeps this far from the start of its line and from the tip.
 _CROSS_ROOM = 7, 15
+_ARROWS = "move", "arrow"
 
 
 class AnnotationPath(NamedTuple):
@@ -45,6 +46,7 @@ class AnnotationPath(NamedTuple):
 
     `ends` are its points, and `line` is what is drawn: short of the units at its ends, or a single point.
     `stop` is where a sight line stops being clear, and `pin` is where the author has put its label.
+    A ghost `is_ahead` if an arrow leads from its unit to it.
     """
 
     placed: PlacedAnnotation
@@ -52,6 +54,7 @@ class AnnotationPath(NamedTuple):
     line: Floats
     stop: Point | None = None
     pin: Point | None = None
+    is_ahead: bool = False
 
     @property
     def shape(self) -> shapely.Geometry:
@@ -113,16 +116,32 @@ class MapProjection:
     def paths_of(self, annotations: Sequence[PlacedAnnotation]) -> list[AnnotationPath]:
         sights = {each.annotation.points for each in annotations if each.verdict}
         shown = [each for each in annotations if self.shows(each)]
+        ghosts = [self.body(ghost_of(each)) for each in shown if each.unit][:MOST_SEARCHED]
         paths: dict[int, AnnotationPath] = {}
         # Callouts come last, so that their letters can keep off the rest.
         for number in with_checkpoints(sorted(range(len(shown)), key=lambda n: _is_callout(shown[n]))):
             placed = shown[number]
             is_paired = bool(placed.verdict) and placed.annotation.points[::-1] in sights
-            paths[number] = self._path_of(placed, is_paired, paths.values())
-        return [paths[number] for number in sorted(paths)]
+            paths[number] = self._path_of(placed, is_paired, paths.values(), ghosts)
+        arrows = [path for path in paths.values() if path.placed.annotation.kind in _ARROWS][:MOST_SEARCHED]
+        return [self._joined(path, arrows) if path.placed.unit else path for _, path in sorted(paths.items())]
+
+    def _joined(self, ghost: AnnotationPath, arrows: Sequence[AnnotationPath]) -> AnnotationPath:
+        """A ghost needs no line of its own where the author's arrow joins it to its unit."""
+        assert ghost.placed.unit
+        now, then = self.body(ghost.placed.unit), self.body(ghost_of(ghost.placed))
+        for arrow in arrows:
+            for tail, head in ((then, now), (now, then)):
+                if _is_at(tail, arrow.ends[0]) and _is_at(head, arrow.ends[-1]):
+                    return ghost._replace(line=ghost.ends[1:], is_ahead=head is then)
+        return ghost
 
     def _path_of(
-        self, placed: PlacedAnnotation, is_paired: bool, others: Collection[AnnotationPath]
+        self,
+        placed: PlacedAnnotation,
+        is_paired: bool,
+        others: Collection[AnnotationPath],
+        ghosts: Sequence[QRectF],
     ) -> AnnotationPath:
         annotation = placed.annotation
         ends = self.ends_of(placed)
@@ -131,6 +150,9 @@ class MapProjection:
             self.body(unit) if isinstance(at, str) and isinstance(unit := self.board.find(at), Unit) else None
             for at in (annotation.points[0], annotation.points[-1])
         ]
+        for end in (0, -1) if annotation.kind in _ARROWS else ():
+            if bodies[end] is None:
+                bodies[end] = next((ghost for ghost in ghosts if _is_at(ghost, ends[end])), None)
         if annotation.kind == "callout" and len(ends) == 1 and annotation.unit_ids:
             ends = np.array([ends[0], self._letter_place(point_of(ends[0]), others)])
             bodies[1] = None
@@ -188,6 +210,10 @@ def paint_name_card(painter: QPainter, theme: Theme, box: QRectF) -> None:
 
 def _is_callout(placed: PlacedAnnotation) -> bool:
     return placed.annotation.kind == "callout"
+
+
+def _is_at(body: QRectF, end: Floats) -> bool:
+    return grown(body, _CLEAR_OF_UNIT).contains(QPointF(*end))
 
 
 def point_of(row: Floats) -> Point:

@@ -14,7 +14,7 @@ from deadground.model.forces.units import Unit
 from deadground.model.geometry import sector
 from deadground.model.records import Point
 from deadground.render.annotations.lines import sight_entries
-from deadground.render.annotations.paths import MapProjection, ghost_of
+from deadground.render.annotations.paths import AnnotationPath, MapProjection, ghost_of
 from deadground.render.export.cast import cast_of
 from deadground.render.export.staging import StagedFigure
 from deadground.render.legend import (
@@ -92,8 +92,7 @@ def _entries(staged: StagedFigure, viewport: Viewport) -> _Entries:
     paths = MapProjection(viewport, board, theme).paths_of(staged.annotations)
     paths = [path for path in paths if view.intersects(path.shape)]
     marks += sight_entries(viewport, staged.map_theme, paths)
-    ghosts = [ghost_of(path.placed) for path in paths if path.placed.unit and not path.placed.label]
-    marks += [LegendEntry("Where it was", partial(_paint_ghost, staged, ghost)) for ghost in ghosts[:1]]
+    marks += _ghost_entries(staged, paths)
     cast = cast_of(staged, viewport) if is_plan else []
     units = [actor.unit for actor in cast] if is_plan or "units" in hidden else units_in(viewport, board)
     marks += contact_entries(viewport, board, staged.map_theme, marks_of(drawn), units)
@@ -109,6 +108,16 @@ def _entries(staged: StagedFigure, viewport: Viewport) -> _Entries:
     if terrain and is_plan:
         marks += _ground_marks(staged, viewport, terrain)
     return _Entries(marks, side_entries(units, board, theme), unit_entries(units, board, theme), terrain)
+
+
+def _ghost_entries(staged: StagedFigure, paths: Sequence[AnnotationPath]) -> list[LegendEntry]:
+    """All ghosts look alike, so they share one entry."""
+    ghosts = [path for path in paths if path.placed.unit and not path.placed.label]
+    if not ghosts:
+        return []
+    times = sorted({path.is_ahead for path in ghosts})
+    words = " or ".join("will be" if is_ahead else "was" for is_ahead in times)
+    return [LegendEntry(f"Where it {words}", partial(_paint_ghost, staged, ghost_of(ghosts[0].placed)))]
 
 
 def _trail_entries(staged: StagedFigure, viewport: Viewport) -> list[LegendEntry]:
