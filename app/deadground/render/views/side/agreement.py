@@ -17,19 +17,45 @@ OVERLAP = 4
 _CLEARANCE = 3
 _LEAST_SKY = 16
 _LEAST_MOUND = 34
+_LEAST_MODEL = 20
 # As shares of a seen target's height, the most that is hidden of it: in the open, and anywhere else.
 _MOST_IN_OPEN = 0.08
 _MOST_IN_COVER = 0.7
 # In heights of one who is indoors: the wall and the roof over his room.
 _OVERHEAD = 0.8
 _SHARES = (1, 0.8, 0.62, 0.45)
+_SHRINKS = (0.85, 0.72, 0.6)
+# In painter units: a hill that is raised by more than this belies the scale of heights.
+_MOST_RAISED = 7
 
 
 def laid_out(section: Section, width: float, indent: float, floor: float | None) -> SideLayout:
-    """With no `floor` it is as high as it need be. Otherwise the relief is lessened until it fits."""
+    """Where a hill would have to grow to hide the target, the models shrink instead, if that helps.
+
+    That needs a picture with no `floor`, which is free to grow higher.
+    """
+    best, least = _fitted(section, width, indent, floor, 1)
+    for shrink in _SHRINKS if floor is None else ():
+        if least <= _MOST_RAISED:
+            break
+        layout, raised = _fitted(section, width, indent, floor, shrink)
+        if min(model.height for model in layout.ends) < _LEAST_MODEL:
+            break
+        if raised < least - _CLEARANCE:
+            best, least = layout, raised
+    return best
+
+
+def _fitted(
+    section: Section, width: float, indent: float, floor: float | None, shrink: float
+) -> tuple[SideLayout, float]:
+    """A layout, and the most that its ground was raised.
+
+    With no `floor` it is as high as it need be. Otherwise the relief is lessened until it fits.
+    """
     for share in _SHARES:
-        layout = SideLayout(section, width, indent, floor, share)
-        _fit_ground(layout)
+        layout = SideLayout(section, width, indent, floor, share, shrink)
+        raised = _fit_ground(layout)
         for cut in layout.cuts:
             _fit_cut(layout, cut)
         _give_crest(layout)
@@ -37,7 +63,7 @@ def laid_out(section: Section, width: float, indent: float, floor: float | None)
             layout.lower(SKY - layout.top)
         if layout.top >= _LEAST_SKY:
             break
-    return layout
+    return layout, raised
 
 
 def ray_through(layout: SideLayout, x: float, y: float) -> Floats:
@@ -82,7 +108,8 @@ def _ceiling(layout: SideLayout) -> Floats:
     return np.maximum(line, _ray_to_target(layout, _MOST_IN_OPEN if is_whole else _MOST_IN_COVER))
 
 
-def _fit_ground(layout: SideLayout) -> None:
+def _fit_ground(layout: SideLayout) -> float:
+    """Gives the most that it was raised to stop the line."""
     verdict = layout.section.verdict
     xs = layout.xs
     if not layout.is_stopped_by_ground:
@@ -91,8 +118,10 @@ def _fit_ground(layout: SideLayout) -> None:
         ceiling = _ceiling(layout) - np.maximum(xs - stop, 0)
         layout.ground = np.maximum(layout.ground, smoothed(np.maximum(layout.ground, ceiling)))
     layout.level()
+    true = layout.ground
     if layout.is_stopped_by_ground:
         _raise(layout, layout.x_of(verdict.blocked_at or 0), _ray_over_target(layout))
+    return float((true - layout.ground).max())
 
 
 def _give_crest(layout: SideLayout) -> None:

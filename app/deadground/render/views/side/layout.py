@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from deadground.arrays import Floats
 from deadground.model.forces.drawings import posture_of, standing_height
@@ -48,6 +48,8 @@ _MOST_SPILL = 0.1
 # Corners are rounded off over this many painter units either way: of steps, and of all else.
 _STEP_ROUNDING = 14
 _ROUNDING = 5
+# In painter units: how far to either side of a hill's top its name keeps.
+_SUMMIT = 10
 # By pattern, the least width that a piece is drawn, in its own heights. True widths would be slivers.
 _BREADTHS = {"wall": 0.3, "ruined-wall": 0.2, "fence": 1.43, "roofs": 0.9, "hedge": 0.95, "bocage": 0.9}
 _USUAL_BREADTH = 1.25
@@ -100,12 +102,20 @@ class SideLayout:
     """The picture is `width` wide, of which `indent` is kept clear. The lowest ground is at `floor`.
 
     With no `floor`, it is at 0 until it is `lower`ed. The relief takes that `share` of the room there is.
+    Models are made smaller by `shrink`, and hills higher.
     """
 
     def __init__(
-        self, section: Section, width: float, indent: float, floor: float | None, share: float = 1
+        self,
+        section: Section,
+        width: float,
+        indent: float,
+        floor: float | None,
+        share: float = 1,
+        shrink: float = 1,
     ) -> None:
         self.section = section
+        self._shrink = shrink
         self._units = section.observer, section.target
         self.length = max(section.ground[-1].end, 1e-9)
         self._grounds = [height for step in section.ground for height in step[2:]]
@@ -200,6 +210,15 @@ class SideLayout:
     def is_stopped_by_ground(self) -> bool:
         return is_screened(self.section.verdict) and not self.blocker
 
+    @property
+    def summit(self) -> QRectF:
+        """Round the ground that rises furthest over the line."""
+        line = self.line
+        is_between = (self.xs > line.x1()) & (self.xs < line.x2())
+        peak = int(np.where(is_between, self.ground - self.line_at(self.xs), np.inf).argmin())
+        top = QPointF(self.xs[peak], self.ground[peak])
+        return QRectF(top - QPointF(_SUMMIT, _SUMMIT / 2), top + QPointF(_SUMMIT, 2 * _SUMMIT))
+
     def _pose(self, end: int) -> Pose:
         """Where something stands in the way, one whom only his status lays low is drawn as he is judged."""
         section = self.section
@@ -215,7 +234,7 @@ class SideLayout:
     def _tallest(self, pose: Pose) -> float:
         width, relief = self._room
         across = _WIDEST_MODEL * width / pose.box(QPointF(), 1).width()
-        return min(across, _TALLEST_MODEL * width, _MODEL_LIMIT, 0.55 * relief)
+        return self._shrink * min(across, _TALLEST_MODEL * width, _MODEL_LIMIT, 0.55 * relief)
 
     def _meets(self, end: int) -> float:
         return (self.section.eye, self.section.aim)[end]
@@ -285,7 +304,8 @@ class SideLayout:
         tallest = max(model.height for model in models)
         tops = [self.highest, *section.floors, *(max(one.top, one.end_top) for one in section.standing)]
         fitting = (relief - tallest) / max(max(tops) - self.lowest, 1e-6)
-        gentle = max((self.right - self.left) / self.length, _CONTOUR * tallest / section.contour)
+        contour = _CONTOUR * tallest / self._shrink**3
+        gentle = max((self.right - self.left) / self.length, contour / section.contour)
         return min(fitting, gentle, self.model_scale)
 
     def _lift_at(self, end: int, model: Billboard) -> float:

@@ -288,10 +288,30 @@ class SideView(StandingView):
 
     def landmarks(self) -> Iterator[tuple[QRectF, str]]:
         """The blocker and its height, since only the ground is drawn to the scale of heights."""
-        if "names" not in self.subject.hidden and (cut := self.layout.blocker):
+        if "names" in self.subject.hidden:
+            return
+        if cut := self.layout.blocker:
             name = cut.piece.name or self._scales.words(cut.piece.type.name)
             height = "" if cut.piece.type.any_height else f", {self._scales.height_words(cut.metres)}"
             yield self._mirror.box(self._box_of(cut)), name + height
+        elif self.layout.is_stopped_by_ground and (name := self._hill_name()):
+            yield self._mirror.box(self.layout.summit), name
+
+    def _hill_name(self) -> str:
+        """Of the hill that stops the line. Its name may be on any tier, and the nearest tier's is taken."""
+        tier = self.board.terrain.find(self._section.verdict.blocker or "")
+        if tier is None or not tier.is_contour:
+            return ""
+        tiers = [
+            piece
+            for piece in self.board.terrain
+            if piece.name and piece.is_contour
+            if piece.shape.covers(tier.shape) or tier.shape.covers(piece.shape)
+        ]
+        crossed = shapely.LineString([self._section.observer.at, self._section.target.at])
+        tiers = [piece for piece in tiers if piece.shape.intersects(crossed)]
+        nearest = min(tiers, key=lambda piece: abs(piece.level - tier.level), default=tier)
+        return nearest.name
 
     def paint_scene(self, painter: QPainter, *, quick: bool = False) -> None:
         with saved_state(painter):
