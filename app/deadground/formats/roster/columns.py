@@ -9,6 +9,7 @@ from deadground.formats.roster.spreadsheet import Numbers
 from deadground.formats.roster.vocabulary import calibre_mm
 from deadground.model.forces.units import FiringArc, Searchlight, Status, Trait, Unit, Weapon
 from deadground.model.records import Record
+from deadground.text.compass import bearing_named
 from deadground.text.lengths import Scale
 from deadground.text.numbers import read_number
 from deadground.text.words import quoted
@@ -25,7 +26,6 @@ _DESCRIPTIVE = (NUMERIC | {"base"}) - _DEGREES - _BEARINGS - {"x", "y", "storey"
 # Words, dice, a choice of values or a least value.
 _WORDS = re.compile(r"[^\W\d]{3}|\bor\b|d[36]\b|\d\D* ?[/–-] ?\d|[+*]$", re.IGNORECASE)
 WORD_LISTS = {"traits": get_args(Trait), "status": get_args(Status)}
-_COMPASS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"]
 _NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "nan", "\\n"}
 # Full-width letters and digits, as East Asian keyboards type them.
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
@@ -69,8 +69,8 @@ class RosterColumn:
             return [scale.read(self._with_unit(part)) for part in _pair(cell)]
         if self.field in _LENGTHS:
             return round(scale.read(self._with_unit(numbers.plain(cell))), 6)
-        if self.field in _BEARINGS and word in _COMPASS:
-            return 45 * _COMPASS.index(word)
+        if self.field in _BEARINGS and (bearing := bearing_named(word)) is not None:
+            return bearing
         if self.field == "tags":
             return [tag.strip() for tag in re.split("[,;|]", cell) if tag.strip()]
         if self.field == "base":
