@@ -39,7 +39,9 @@ def install(bench: Workbench) -> None:
         group=1,
         for_referee=True,
     )
-    bench.tool_palette.add_row(bench.add_command(new), "Your own", ("Draw",))
+    action = bench.add_command(new)
+    action.setIconText("New")
+    bench.tool_palette.add_tile(action, "New terrain type", "Your own", ("Draw",))
     bench.add_command(
         Command(
             "Map",
