@@ -100,3 +100,18 @@ def test_a_hill_that_hides_a_tank_is_as_high_as_the_scale_says():
     layout = behind_a_hill(FOOT).layout
     top = np.min(layout.ground[layout.xs > layout.x_of(490 - 258)])
     assert (layout.floor - top) / layout.rise == pytest.approx(5, rel=0.1)
+
+
+WOOD = {"kind": "woods", "name": "Hangman Wood", "height": 20, "points": box(420, 200, 540, 400)}
+
+
+@pytest.mark.parametrize(("heights", "words"), [("metres", "20 m high"), ("contours", "4 contours high")])
+def test_a_blocker_s_height_is_not_mistaken_for_a_distance(heights, words):
+    [(_, name)] = behind_a_hill(WOOD, heights=heights).landmarks()
+    assert name == f"Hangman Wood, {words}"
+
+
+@pytest.mark.parametrize("height", [15, 20, 30])
+def test_a_wood_that_hides_a_tank_is_as_high_as_the_scale_says(height):
+    layout = behind_a_hill(WOOD | {"height": height}).layout
+    assert (layout.floor - layout.top_of(layout.blocker)) / layout.rise == pytest.approx(height, rel=0.05)

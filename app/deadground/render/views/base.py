@@ -32,6 +32,8 @@ from deadground.rules.context import RulesContext
 from deadground.rules.verdict import Verdict
 
 _WIDEST_NAME = 190
+# Its name may be followed by its height.
+_WIDEST_LANDMARK = 260
 # More names than this would bury the picture.
 _MOST_NAMES = 60
 _MOST_NOTES = 5
@@ -181,7 +183,7 @@ class StandingView(MapProjection):
                 yield model.box, _name_lettering(name)
             named.add(key)
         for box, text in self.landmarks():
-            yield box, Lettering(text, 11.5, italic=True).elided(_WIDEST_NAME)
+            yield box, Lettering(text, 11.5, italic=True).elided(_WIDEST_LANDMARK)
 
     def _room_for_names(self, paths: Sequence[AnnotationPath], placer: LabelPlacer) -> LabelPlacer:
         """A place for the name of each model at the end of a line, which the lines' labels would hem in."""

@@ -23,14 +23,16 @@ _MOST_IN_OPEN = 0.08
 _MOST_IN_COVER = 0.7
 # In heights of one who is indoors: the wall and the roof over his room.
 _OVERHEAD = 0.8
+# In heights of the taller model, the least that something tall is drawn.
+_OVER_MODELS = 1.2
 _SHARES = (1, 0.8, 0.62, 0.45)
 _SHRINKS = (0.85, 0.72, 0.6)
-# In painter units: a hill that is raised by more than this belies the scale of heights.
+# In painter units: a hill or a wood that is raised by more than this belies the scale of heights.
 _MOST_RAISED = 7
 
 
 def laid_out(section: Section, width: float, indent: float, floor: float | None) -> SideLayout:
-    """Where a hill would have to grow to hide the target, the models shrink instead, if that helps.
+    """Where a hill or a wood would have to grow to hide the target, the models shrink instead, if that helps.
 
     That needs a picture with no `floor`, which is free to grow higher.
     """
@@ -49,7 +51,7 @@ def laid_out(section: Section, width: float, indent: float, floor: float | None)
 def _fitted(
     section: Section, width: float, indent: float, floor: float | None, shrink: float
 ) -> tuple[SideLayout, float]:
-    """A layout, and the most that its ground was raised.
+    """A layout, and the most that its ground or its blocker was raised.
 
     With no `floor` it is as high as it need be. Otherwise the relief is lessened until it fits.
     """
@@ -58,6 +60,8 @@ def _fitted(
         raised = _fit_ground(layout)
         for cut in layout.cuts:
             _fit_cut(layout, cut)
+        if (blocker := layout.blocker) and layout.is_to_scale(blocker):
+            raised = max(raised, blocker.height - blocker.metres * layout.rise)
         _give_crest(layout)
         if floor is None:
             layout.lower(SKY - layout.top)
@@ -163,6 +167,10 @@ def _fit_cut(layout: SideLayout, cut: Cut) -> None:
         overhead = (_OVERHEAD if cut.piece.type.is_house else 0.15) * model.height
         cut.height = max(cut.height, layout.ground_at(cut.middle) - room.top() + overhead)
     stop = layout.stop.x() if layout.stop and is_screened(verdict) else np.inf
+    # One that the line runs through is left as high as the line was raised.
+    if layout.is_to_scale(cut) and (cut is layout.blocker or cut.is_passed or cut.middle > stop):
+        over_models = _OVER_MODELS * max(model.height * model.pose.top for model in layout.ends)
+        cut.height = min(cut.height, max(cut.metres * layout.rise, over_models))
     # Its height decides its breadth, and so where the rays meet it.
     for is_first in (True, False):
         ground = layout.ground_at(cut.middle)

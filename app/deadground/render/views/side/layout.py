@@ -1,7 +1,7 @@
 """Where everything lies in a side view, in painter units.
 
 Models are far larger than the ground's scale, so that they can be made out. The line is raised to their
-eyes, and whatever stands on the ground is raised with it.
+eyes, and whatever is low is raised with it. Beside a scale of heights, what is tall keeps to that scale.
 """
 
 import math
@@ -39,6 +39,8 @@ _CREST_GAP = 0.55
 # Likewise: the wall beside one who is indoors, and how far from a model the ground is levelled for it.
 _WALL = 0.55
 _LEVELLED = 0.65
+# In true heights of the taller unit: anything lower is enlarged with the models.
+_TALL = 3
 # The most that is made of one contour.
 _CONTOUR = 0.75
 # The rise, over its run, of the slope that stands for a step between contours.
@@ -168,6 +170,12 @@ class SideLayout:
     def upright(self, metres: float) -> float:
         """The drawn height of what stands on the ground: low things are to the models' scale."""
         return min(metres * self.model_scale, metres * self.rise + self._lift)
+
+    def is_to_scale(self, cut: Cut) -> bool:
+        """Whether it should keep to the scale of heights: there is one, and it stands clear of the models."""
+        is_tall = cut.metres >= _TALL * max(unit.stature for unit in self._units)
+        is_measured = self.highest > self.lowest and not cut.piece.type.any_height
+        return is_tall and is_measured and not any(map(cut.holds, self.ends))
 
     @property
     def line(self) -> QLineF:

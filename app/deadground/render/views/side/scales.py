@@ -61,7 +61,9 @@ class Scales:
         self._has_key = (may_shade or self._has_distances) and "key" not in subject.hidden
         self.depth = _BAND * has_band + _ROW * (self._has_distances or self._has_key)
         grounds = {height for step in section.ground for height in step[2:]}
-        widest = max(self._width(self._mark(round(height, 1))) for height in (min(grounds), max(grounds)))
+        tops = [part.top for part in section.standing if part.piece.id == verdict.blocker]
+        heights_marked = min(grounds), max(grounds), *filter(math.isfinite, tops)
+        widest = max(self._width(self._mark(round(height, 1))) for height in heights_marked)
         self.indent = (widest + _TICK + _GAP) * (len(grounds) > 1)
         self.mirror = Mirror(self.indent, viewport.width, is_mirrored)
 
@@ -89,12 +91,13 @@ class Scales:
         return self._heights.show(metres)
 
     def _marks(self, layout: SideLayout) -> list[float]:
-        """Round heights, within those of the ground. Where too few would fit, its lowest and its highest."""
+        """Round heights, as far as they are true. Where too few fit, the ground's lowest and highest."""
         scale = self._heights
         each = self._section.contour if self._is_levels else scale.metres_per(scale.unit)
         step = each * Scale(1).round_step(max(19 / layout.rise / each, 1 if scale.unit == "metres" else 0.1))
         first = math.ceil(layout.lowest / step - 1e-6)
-        marks = [number * step for number in range(first, math.floor(layout.highest / step + 1e-6) + 1)]
+        last = math.floor(_highest_to_scale(layout) / step + 1e-6)
+        marks = [number * step for number in range(first, last + 1)]
         has_room = (layout.highest - layout.lowest) * layout.rise >= _SMALL
         if len(marks) > 1:
             return marks
@@ -191,6 +194,14 @@ class Scales:
             painter.setBrush(colour)
             painter.drawRect(QRectF(left, y - 4.5, _SWATCH, 9))
         self._write(painter, left + _SWATCH + _TICK, y, key)
+
+
+def _highest_to_scale(layout: SideLayout) -> float:
+    """In metres: the ground's top, or the blocker's if it did not have to be enlarged."""
+    cut = layout.blocker
+    if cut and layout.is_to_scale(cut) and math.isclose(cut.height, cut.metres * layout.rise):
+        return max(layout.highest, layout.lowest + (layout.floor - layout.top_of(cut)) / layout.rise)
+    return layout.highest
 
 
 def _widest_gap(taken: list[tuple[float, float]], width: float) -> tuple[float, float]:

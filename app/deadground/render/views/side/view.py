@@ -287,13 +287,13 @@ class SideView(StandingView):
             placer.shun_box(self._mirror.box(self._box_of(cut)))
 
     def landmarks(self) -> Iterator[tuple[QRectF, str]]:
-        """The blocker and its height, since only the ground is drawn to the scale of heights."""
+        """The blocker and its height, since a low one is enlarged with the models."""
         if "names" in self.subject.hidden:
             return
         if cut := self.layout.blocker:
             name = cut.piece.name or self._scales.words(cut.piece.type.name)
-            height = "" if cut.piece.type.any_height else f", {self._scales.height_words(cut.metres)}"
-            yield self._mirror.box(self._box_of(cut)), name + height
+            height = f", {self._scales.height_words(cut.metres)} {self._scales.words('high')}"
+            yield self._mirror.box(self._box_of(cut)), name if cut.piece.type.any_height else name + height
         elif self.layout.is_stopped_by_ground and (name := self._hill_name()):
             yield self._mirror.box(self.layout.summit), name
 
