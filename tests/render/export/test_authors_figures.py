@@ -9,8 +9,10 @@ from deadground.render.export.label_placement import FigureLabels
 from deadground.render.export.legend import legend_entries
 from deadground.render.export.pictures import plan_viewport, side_view
 from deadground.render.primitives.shapes import sides_of
+from deadground.render.terrain.layers import terrain_layers
 from tests.boards import box, make_board
 from tests.render.export.exports import YARD, staged, yard
+from tests.render.pictures import picture
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -115,3 +117,18 @@ def test_a_blocker_s_height_is_not_mistaken_for_a_distance(heights, words):
 def test_a_wood_that_hides_a_tank_is_as_high_as_the_scale_says(height):
     layout = behind_a_hill(WOOD | {"height": height}).layout
     assert (layout.floor - layout.top_of(layout.blocker)) / layout.rise == pytest.approx(height, rel=0.05)
+
+
+def test_a_wood_s_name_is_on_a_card_in_a_painted_figure():
+    shown, plan, labels = planned(yard(terrain=[WOOD]), theme="painted")
+    layers = dict(terrain_layers(plan.viewport, shown.board, shown.theme, (), labels.lettering))
+
+    def paint(painter):
+        painter.fillRect(plan.viewport.rect, "black")
+        layers["names"](painter)
+
+    [name] = labels.lettering["names"]
+    left, top, right, _ = map(round, sides_of(name.box(plan.viewport)))
+    # Over the small letters, which a halo would follow down.
+    row = picture(plan.viewport, paint)[top + 2, left + 3 : right - 3]
+    assert (row.min(axis=1) > 100).mean() > 0.9

@@ -18,9 +18,8 @@ from deadground.model.forces.units import Unit
 from deadground.model.geometry import towards
 from deadground.model.records import Point
 from deadground.render.annotations.placement import PlacedAnnotation
-from deadground.render.primitives.pens import saved_state
 from deadground.render.primitives.shapes import grown, sides_of
-from deadground.render.primitives.text import Lettering, draw_lettering
+from deadground.render.primitives.text import Lettering, draw_lettering, paint_name_card
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.pieces import pieces_within
 from deadground.render.theme import Theme
@@ -200,12 +199,6 @@ class MapProjection:
         things += [shapely.Point(path.ends[-1]).buffer(edge) for path in others if _is_callout(path.placed)]
         gaps = shapely.distance(shapely.points(places)[:, None], np.array(things, object)[None])
         return places[int(gaps.min(axis=1, initial=edge + 3).argmax())]
-
-
-def paint_name_card(painter: QPainter, theme: Theme, box: QRectF) -> None:
-    with saved_state(painter):
-        painter.setBrush(theme.colour("map.card"))
-        painter.drawRoundedRect(box.adjusted(-0.8, 0.8, 0.8, -0.4), 2.5, 2.5)
 
 
 def _is_callout(placed: PlacedAnnotation) -> bool:

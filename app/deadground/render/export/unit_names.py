@@ -10,11 +10,11 @@ from PySide6.QtGui import QPainter
 
 from deadground.checkpoints import with_checkpoints
 from deadground.model.board import Board
-from deadground.render.annotations.paths import MapProjection, paint_name_card
+from deadground.render.annotations.paths import MapProjection
 from deadground.render.export.cast import Actor
 from deadground.render.labels.placer import LabelPlacer, starts_around
 from deadground.render.primitives.shapes import grown, sides_of
-from deadground.render.primitives.text import Lettering, draw_lettering
+from deadground.render.primitives.text import Lettering, draw_lettering, paint_name_card
 
 # In dots.
 _WIDEST = 260

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPainterPath
 
 from deadground.render.fonts import family, font_of, has_italics, note_text
-from deadground.render.primitives.pens import draw_at, pen
+from deadground.render.primitives.pens import draw_at, pen, saved_state
 from deadground.render.primitives.sprites import Sprite, make_sprite, pixels_of, stamp
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.theme import Theme, with_alpha
@@ -167,6 +167,12 @@ def draw_lettering(
         # Qt snaps slanting letters to pixels one by one, which makes them stagger.
         draw = functools.partial(lettering.draw, colour=colour, halo=halo, as_text=viewport.vector)
         draw_at(painter, corner, viewport.ink, draw)
+
+
+def paint_name_card(painter: QPainter, theme: Theme, box: QRectF) -> None:
+    with saved_state(painter):
+        painter.setBrush(theme.colour("map.card"))
+        painter.drawRoundedRect(box.adjusted(-0.8, 0.8, 0.8, -0.4), 2.5, 2.5)
 
 
 def label_size(viewport: Viewport, text: str, *, size: float = 12, bold: bool = False) -> QSizeF:

@@ -113,7 +113,10 @@ def terrain_layers(
         if paint:
             layers.append((depth, name, partial(_paint_passes, [(paint, context)])))
         elif lettering is not None:
-            layers.append((depth, name, partial(names.paint_names, viewport=viewport, names=lettering[name])))
+            write: Callable[..., None] = names.paint_names
+            if name == "names" and theme.is_painted:
+                write = partial(names.paint_names_on_cards, theme=theme)
+            layers.append((depth, name, partial(write, viewport=viewport, names=lettering[name])))
     return [(name, paint) for _, name, paint in sorted(layers, key=lambda layer: layer[0])]
 
 

@@ -16,7 +16,7 @@ from deadground.model.records import Point
 from deadground.model.terrain.pieces import Piece
 from deadground.render.labels.placer import LabelPlacer, box_beside
 from deadground.render.primitives.shapes import grown, sides_of
-from deadground.render.primitives.text import Lettering, draw_lettering
+from deadground.render.primitives.text import Lettering, draw_lettering, paint_name_card
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import TerrainContext
 from deadground.render.terrain.pieces import PreparedPiece, pieces_within
@@ -156,6 +156,14 @@ def paint_names(painter: QPainter, viewport: Viewport, names: Sequence[Name]) ->
     for name in names:
         if (box := name.box(viewport)).intersects(grown(viewport.rect, 2)):
             draw_lettering(painter, viewport, box.topLeft(), name.lettering, name.colour, name.halo)
+
+
+def paint_names_on_cards(painter: QPainter, viewport: Viewport, theme: Theme, names: Sequence[Name]) -> None:
+    """As a figure sets its units' names. In print, a halo is lost among painted leaves and tiles."""
+    for name in names:
+        if (box := name.box(viewport)).intersects(grown(viewport.rect, 2)):
+            paint_name_card(painter, theme, box)
+            draw_lettering(painter, viewport, box.topLeft(), name.lettering, name.colour, None)
 
 
 def name_style(board: Board, theme: Theme, terrain: Piece) -> tuple[Lettering, QColor]:
