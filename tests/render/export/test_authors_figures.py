@@ -132,3 +132,15 @@ def test_a_wood_s_name_is_on_a_card_in_a_painted_figure():
     # Over the small letters, which a halo would follow down.
     row = picture(plan.viewport, paint)[top + 2, left + 3 : right - 3]
     assert (row.min(axis=1) > 100).mean() > 0.9
+
+
+@pytest.mark.parametrize("points", [[[8, 10], [28, 10]], [[25, 13], [25, 17.5], [32, 17.5]]])
+@pytest.mark.parametrize(("kind", "half"), [("wall", 0.37), ("hedge", 0.98), ("bocage", 2.14), ("river", 6)])
+def test_the_name_of_a_line_keeps_off_its_painted_thickness(kind, half, points):
+    """At 1.5 m to the inch, a model metre is 0.89 m."""
+    line = {"kind": kind, "name": "Boundary", "points": points}
+    board = make_board(size=[36, 30], metres_per_inch=1.5, terrain=[line])
+    _, plan, labels = planned(board, theme="painted")
+    (name,) = labels.lettering["names"]
+    covered = shapely.box(*plan.viewport.part(name.box(plan.viewport)).bounds)
+    assert half < covered.distance(shapely.LineString(points)) < half + 1

@@ -19,6 +19,8 @@ from deadground.render.primitives.shapes import grown, sides_of
 from deadground.render.primitives.text import Lettering, draw_lettering, paint_name_card
 from deadground.render.primitives.viewport import Viewport
 from deadground.render.terrain.context import TerrainContext
+from deadground.render.terrain.painted.boundaries import half_thickness
+from deadground.render.terrain.painted.subject import Subject
 from deadground.render.terrain.pieces import PreparedPiece, pieces_within
 from deadground.render.theme import Theme
 
@@ -217,15 +219,31 @@ def _beside_line(
     context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry, size: QSizeF
 ) -> Iterator[Point]:
     line = max(shapely.get_parts(visible), key=lambda part: part.length)
-    gap = _BESIDE_LINE * context.dot + (piece.terrain.width or 0) / 2
+    half = _half_drawn(context, piece.terrain)
+    gap = _BESIDE_LINE * context.dot + half
     # Level words lie closest along a level stretch, and end on against an upright one.
     stretches = []
     for share in _SHARES_ALONG:
         at, ahead = (line.interpolate(share + step, normalized=True).coords[0] for step in (0, 0.02))
         stretches.append((at, bearing_to(at, ahead) % 180 - 90))
+    at_bends = []
     for at, upwards in sorted(stretches, key=lambda each: 20 < abs(each[1]) < 70):
         for bearing in (upwards, upwards + 180):
-            yield box_beside(size, at, bearing, gap).center().toTuple()
+            box = box_beside(size, at, bearing, gap)
+            if line.distance(shapely.box(*sides_of(box))) > half:
+                yield box.center().toTuple()
+            else:
+                at_bends.append(box.center().toTuple())
+    yield from at_bends
+
+
+def _half_drawn(context: TerrainContext, line: Piece) -> float:
+    """In ground metres. A wall has no width in play, but is painted with one."""
+    half = (line.width or line.type.width or 0) / 2
+    if not context.theme.is_painted:
+        return half
+    metre = Subject(context.board, context.theme, (), context.dot).metre
+    return max(half, half_thickness(line.type.pattern, context.dot / metre) * metre)
 
 
 def _within(context: TerrainContext, piece: PreparedPiece, visible: BaseGeometry) -> Iterator[Point]:

@@ -9,6 +9,22 @@ from deadground.render.terrain.painted.noise import Reals, luck_of
 from deadground.render.terrain.painted.spots import Edges, along_lines, cast_shadows
 from deadground.render.terrain.painted.tile import Pieces, Tile
 
+# Half of each pattern's thickness: in model metres, and the least in dots.
+_HALVES = {
+    "wall": (0.42, 1.35),
+    "ruined-wall": (0.32, 1.5),
+    "fence": (0.1, 0.65),
+    "hedge": (1.1, 0),
+    "bocage": (2.4, 0),
+    "trench": (0.55, 1.3),
+}
+
+
+def half_thickness(pattern: str, dot: float) -> float:
+    """In model metres, as `dot` is. It is 0 for a pattern that is no boundary."""
+    metres, dots = _HALVES.get(pattern, (0, 0))
+    return max(metres, dots * dot)
+
 
 def lay_masonry(tile: Tile, edges: Edges, colours: Reals, half: float, *, is_broken: bool = False) -> None:
     """The top of a wall, stone by stone. A broken one rises and falls."""
@@ -33,7 +49,7 @@ def lay_masonry(tile: Tile, edges: Edges, colours: Reals, half: float, *, is_bro
 
 def paint_walls(tile: Tile, pieces: Pieces) -> None:
     edges = Edges.of(tile, pieces)
-    half = max(0.42, 1.35 * tile.dot)
+    half = half_thickness("wall", tile.dot)
     cast_shadows(tile, edges, 2.2, half)
     if not tile.subject.is_drape:
         lay_masonry(tile, edges, tile.subject.choices(pieces[0].terrain.type), half)
@@ -42,7 +58,7 @@ def paint_walls(tile: Tile, pieces: Pieces) -> None:
 def paint_ruined_walls(tile: Tile, pieces: Pieces) -> None:
     """An unbroken line, since it still blocks sight, among the stones that have fallen from it."""
     edges = Edges.of(tile, pieces)
-    half = max(0.32, 1.5 * tile.dot)
+    half = half_thickness("ruined-wall", tile.dot)
     colours = tile.subject.choices(pieces[0].terrain.type)
     fallen = along_lines(tile, edges, half, 1.3)
     strew_stones(tile, fallen, colours, 0.42, 0.5 * ramp(fallen.depth, -1.2, 0))
@@ -54,7 +70,7 @@ def paint_ruined_walls(tile: Tile, pieces: Pieces) -> None:
 def paint_fences(tile: Tile, pieces: Pieces) -> None:
     """A rail between square posts."""
     edges = Edges.of(tile, pieces)
-    half = max(0.1, 0.65 * tile.dot)
+    half = half_thickness("fence", tile.dot)
     cast_shadows(tile, edges, 1.3, half, 0.4)
     if tile.subject.is_drape and pieces[0].terrain.type.height:
         return
@@ -67,8 +83,9 @@ def paint_fences(tile: Tile, pieces: Pieces) -> None:
     tile.lay(spots.index, colour, np.maximum(tile.edge(spots.depth), post))
 
 
-def paint_banks(tile: Tile, pieces: Pieces, half: float) -> None:
+def paint_banks(tile: Tile, pieces: Pieces) -> None:
     """The earth that a hedge grows from."""
+    half = half_thickness(pieces[0].terrain.type.pattern, tile.dot)
     spots = along_lines(tile, Edges.of(tile, pieces), half)
     grain = tile.grain(spots.index)
     colour = mix(
@@ -82,7 +99,7 @@ def paint_banks(tile: Tile, pieces: Pieces, half: float) -> None:
 
 def paint_trenches(tile: Tile, pieces: Pieces) -> None:
     """Bays and traverses with duckboards, between sandbags, on a band of spoil."""
-    half = max(0.55, 1.3 * tile.dot)
+    half = half_thickness("trench", tile.dot)
     spots = along_lines(tile, Edges.of(tile, pieces), 4.4 * half)
     index = spots.index
     grain = tile.grain(index)

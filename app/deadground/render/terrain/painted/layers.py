@@ -67,9 +67,9 @@ FORMS = {
     "smoke": Form(areas.paint_haze, grows=(Growth("puff", 6.0, 0.95),)),
     "sparkles": Form(stands=lights.mark_lights),
     "bursts": Form(areas.paint_barrages),
-    "hedge": Form(partial(boundaries.paint_banks, half=1.1), grows=(Growth("bush", 1.15, 0.8),)),
+    "hedge": Form(boundaries.paint_banks, grows=(Growth("bush", 1.15, 0.8),)),
     "bocage": Form(
-        partial(boundaries.paint_banks, half=2.4),
+        boundaries.paint_banks,
         grows=(Growth("bush", 1.6, 0.85), Growth("broadleaf", 2.3, 5.3)),
     ),
     "wall": Form(stands=boundaries.paint_walls),
