@@ -70,6 +70,44 @@ def test_labels_of_short_lines_on_one_spot_stand_further_off():
     assert not any(first.intersects(second) for first, second in itertools.combinations(boxes, 2))
 
 
+CROSSING = [
+    {"kind": "river", "points": [[500, 0], [500, 500]]},
+    {"kind": "road", "points": [[0, 400], [1000, 400]]},
+    {"kind": "building", "points": [[700, 100], [720, 100], [720, 120], [700, 120]]},
+    {"kind": "woods", "points": [[200, 20], [400, 20], [400, 180], [200, 180]]},
+]
+
+
+def callout_on(place):
+    board = yard(terrain=CROSSING, annotations=[{"kind": "callout", "points": [place]}])
+    (path,), (label,) = laid_out(board, board.annotations)
+    return path, label.box
+
+
+@pytest.mark.parametrize("place", [[500, 400], [500, 200], [710, 110], [400, 100]])
+def test_a_callout_stands_off_the_bridge_river_hut_or_edge_that_it_explains(place):
+    path, box = callout_on(place)
+    assert tuple(path.line[0]) == (place[0] / 2, place[1] / 2)
+    assert not box.contains(place[0] / 2, place[1] / 2)
+    assert not box.left() < 250 < box.right()
+    assert not box.top() < 200 < box.bottom()
+
+
+@pytest.mark.parametrize("place", [[300, 100], [620, 320]])
+def test_a_callout_deep_in_a_wood_or_on_open_ground_needs_no_leader(place):
+    path, box = callout_on(place)
+    assert len(path.line) == 1
+    assert box.center().toTuple() == (place[0] / 2, place[1] / 2)
+
+
+def test_a_callouts_leader_does_not_cross_a_line_that_passes_by():
+    passing = {"kind": "arrow", "points": [[400, 385], [600, 385]]}
+    board = yard(terrain=CROSSING, annotations=[passing, {"kind": "callout", "points": [[500, 400]]}])
+    (arrow, callout), _ = laid_out(board, board.annotations)
+    assert len(callout.line) == 2
+    assert not callout.shape.intersects(arrow.shape)
+
+
 def test_wrapping_loses_no_letter_and_fits_the_width():
     text = "Some short words, and " + "long" * 30 + "\n\nthe end"
     lines = wrapped(Lettering(text), 100)

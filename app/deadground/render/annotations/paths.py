@@ -152,7 +152,7 @@ class MapProjection:
         for end in (0, -1) if annotation.kind in _ARROWS else ():
             if bodies[end] is None:
                 bodies[end] = next((ghost for ghost in ghosts if _is_at(ghost, ends[end])), None)
-        if annotation.kind == "callout" and len(ends) == 1 and annotation.unit_ids:
+        if annotation.kind == "callout" and len(ends) == 1 and self._would_hide(placed, ends[0], others):
             ends = np.array([ends[0], self._letter_place(point_of(ends[0]), others)])
             bodies[1] = None
         if is_paired and (length := math.dist(*ends)):
@@ -182,8 +182,33 @@ class MapProjection:
         )
         return [self.body(unit) for unit in itertools.islice(near, MOST_SEARCHED)]
 
+    def outlines_near(self, at: Point, reach: float) -> list[shapely.Geometry]:
+        """The lines of terrain and the edges of areas within about that many painter units of a place."""
+        box = grown(QRectF(*at, 0, 0), reach)
+        found = pieces_within(self.board, self.viewport.part(box).bounds)
+        pieces = itertools.islice(itertools.chain.from_iterable(found.values()), MOST_SEARCHED)
+        return [shapely.LineString(self.on_ground(line)) for piece in pieces for line in piece.lines]
+
+    def _things_near(self, at: Point, others: Collection[AnnotationPath]) -> list[shapely.Geometry]:
+        """The models, lines and letters that a callout's letter must not cover."""
+        things = [path.shape for path in others]
+        things += [shapely.box(*sides_of(body)) for body in self.models_near(at, 3 * _CALLOUT_REACH)]
+        letters = (path.ends[-1] for path in others if _is_callout(path.placed))
+        return things + [shapely.Point(letter).buffer(CALLOUT_RADIUS + 2) for letter in letters]
+
+    def _would_hide(self, placed: PlacedAnnotation, end: Floats, others: Collection[AnnotationPath]) -> bool:
+        """Whether a letter on its own place would cover something. On open ground it needs no leader."""
+        if placed.annotation.unit_ids:
+            return True
+        at = point_of(end)
+        if len(others) > MOST_SEARCHED or not self.viewport.rect.contains(QPointF(*at)):
+            return False
+        radius = CALLOUT_RADIUS * placed.annotation.size
+        things = [*self._things_near(at, others), *self.outlines_near(at, radius)]
+        return bool(shapely.dwithin(np.array(things, object), shapely.Point(at), radius).any())
+
     def _letter_place(self, at: Point, others: Collection[AnnotationPath]) -> Point:
-        """The first place round a unit that is clear of models and lines, or else the clearest."""
+        """The first place nearby that is clear of models and lines, and at best of crossings and terrain."""
         edge = CALLOUT_RADIUS + 2
         room = self.viewport.rect.adjusted(edge, edge, -edge, -edge)
         places = [
@@ -194,11 +219,19 @@ class MapProjection:
         places = [place for place in places if room.contains(QPointF(*place))] or places
         if len(others) > MOST_SEARCHED:
             return places[0]
-        things = [path.shape for path in others]
-        things += [shapely.box(*sides_of(body)) for body in self.models_near(at, 3 * _CALLOUT_REACH)]
-        things += [shapely.Point(path.ends[-1]).buffer(edge) for path in others if _is_callout(path.placed)]
-        gaps = shapely.distance(shapely.points(places)[:, None], np.array(things, object)[None])
-        return places[int(gaps.min(axis=1, initial=edge + 3).argmax())]
+        things = self._things_near(at, others)
+        off_things = _gaps(places, things, edge + 3)
+        leaders = shapely.linestrings([(at, place) for place in places])
+        apart = np.array([each for each in things if each.distance(shapely.Point(at)) > _LANE], object)
+        crossings = shapely.intersects(np.array(leaders)[:, None], apart[None]).sum(axis=1)
+        off_terrain = _gaps(places, self.outlines_near(at, 3 * _CALLOUT_REACH), 2 * edge)
+        return places[max(range(len(places)), key=lambda n: (off_things[n], -crossings[n], off_terrain[n]))]
+
+
+def _gaps(places: Sequence[Point], things: Sequence[shapely.Geometry], enough: float) -> Floats:
+    """How far each place is from the nearest thing, up to `enough`."""
+    gaps: Floats = shapely.distance(shapely.points(places)[:, None], np.array(things, object)[None])
+    return np.asarray(gaps.min(axis=1, initial=enough))
 
 
 def _is_callout(placed: PlacedAnnotation) -> bool:

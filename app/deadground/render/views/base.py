@@ -101,6 +101,9 @@ class StandingView(MapProjection):
         boxes = (model.box for model in self.models.values())
         return [box for box in boxes if grown(box, reach).contains(QPointF(*at))]
 
+    def outlines_near(self, at: Point, reach: float) -> list[shapely.Geometry]:
+        return []
+
     def is_busy(self, box: QRectF) -> bool:
         return True
 

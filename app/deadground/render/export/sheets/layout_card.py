@@ -103,9 +103,8 @@ def _measures(board: Board, places: Sequence[Point]) -> list[str]:
 
 
 def _dot(place: Point) -> PlacedAnnotation:
-    return PlacedAnnotation(
-        Annotation.model_construct(kind="callout", points=(place,), size=_DOT), (place,), "·"
-    )
+    pinned = place, place
+    return PlacedAnnotation(Annotation.model_construct(kind="callout", points=pinned, size=_DOT), pinned, "·")
 
 
 def _plan(staged: StagedFigure) -> StagedFigure:

@@ -42,7 +42,9 @@ def plan_numbers(staged: StagedFigure, things: Sequence[Thing], width: float) ->
         centre = frame.to_view(at)
         around = (centre + QPointF(*towards((0, 0), way, reach)) for reach in _REACHES for way in _BEARINGS)
         box = placer.place(QSizeF(_ACROSS, _ACROSS), [centre, *filter(inside.contains, around)])
-        points = (at,) if box is None or box.center() == centre else (at, frame.to_map(box.center()))
+        # A piece's number is pinned even on its own place, or the layout would move it off a wall.
+        in_place = (at,) if isinstance(thing, Unit) else (at, at)
+        points = in_place if box is None or box.center() == centre else (at, frame.to_map(box.center()))
         anchors = (thing.id, *points[1:]) if isinstance(thing, Unit) else points
         numbers.append(
             PlacedAnnotation(
