@@ -222,7 +222,8 @@ class MapProjection:
         things = self._things_near(at, others)
         off_things = _gaps(places, things, edge + 3)
         leaders = shapely.linestrings([(at, place) for place in places])
-        apart = np.array([each for each in things if each.distance(shapely.Point(at)) > _LANE], object)
+        every = np.array(things, object)
+        apart = every[~shapely.dwithin(every, shapely.Point(at), _LANE)]
         crossings = shapely.intersects(np.array(leaders)[:, None], apart[None]).sum(axis=1)
         off_terrain = _gaps(places, self.outlines_near(at, 3 * _CALLOUT_REACH), 2 * edge)
         return places[max(range(len(places)), key=lambda n: (off_things[n], -crossings[n], off_terrain[n]))]
