@@ -94,3 +94,10 @@ def test_the_north_arrow_stands_top_right():
     )
     assert rows.max() < 70
     assert columns.min() > 850
+
+
+@pytest.mark.parametrize(("inside", "listed"), [(0, []), (30, ["Road"])])
+def test_a_legend_leaves_out_a_road_that_only_touches_the_frame(inside, listed):
+    y = VIEWPORT.bounds[3] + 40 - inside
+    board = make_board(terrain=[{"kind": "road", "width": 80, "points": [[0, y], [500, y]]}])
+    assert [entry.text for entry in swatches.terrain_entries(VIEWPORT, board, THEME)] == listed

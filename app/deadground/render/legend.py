@@ -34,6 +34,8 @@ HILL = "Hill"
 _MOST_NAMED = 3
 _BETWEEN_SWATCHES = 4
 _BADGE_SLACK = 10
+# In dots. What comes no further into the picture is hidden by its border.
+_UNDER_FRAME = 2
 _CONTACT_NAMES = {"seen": "Unit seen", "heard": "Heard only", "hidden": "Unit not seen"}
 _COVER_NAMES = {
     "open": "In the open",
@@ -95,7 +97,7 @@ def terrain_entries(
     viewport: Viewport, board: Board, theme: Theme, hidden: Collection[str] = ()
 ) -> list[LegendEntry]:
     """An entry for each kind of terrain in the picture."""
-    view = shapely.box(*viewport.bounds)
+    view = shapely.box(*viewport.reach(-_UNDER_FRAME))
     swatches = dict[str, Swatch]()
     within = pieces_within(board, viewport.bounds)
     groups = [found for kind, found in within.items() if layer_name(kind) not in hidden]
