@@ -107,7 +107,7 @@ def test_a_hill_that_hides_a_tank_is_as_high_as_the_scale_says():
 WOOD = {"kind": "woods", "name": "Hangman Wood", "height": 20, "points": box(420, 200, 540, 400)}
 
 
-@pytest.mark.parametrize(("heights", "words"), [("metres", "20 m high"), ("contours", "4 contours high")])
+@pytest.mark.parametrize(("heights", "words"), [("metres", "20 m high"), ("contours", "4 levels high")])
 def test_a_blocker_s_height_is_not_mistaken_for_a_distance(heights, words):
     [(_, name)] = behind_a_hill(WOOD, heights=heights).landmarks()
     assert name == f"Hangman Wood, {words}"

@@ -72,7 +72,7 @@ class Scales:
 
     def height_words(self, metres: float) -> str:
         if self._is_levels:
-            return self.words(counted(metres / self._section.contour, "contour"))
+            return self.words(counted(metres / self._section.contour, "level"))
         return self._heights.show(metres)
 
     def station(self, layout: SideLayout, distance: float) -> float:
