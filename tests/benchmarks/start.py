@@ -10,11 +10,7 @@ from deadground.cli import main
 
 def watch(canvas):
     def stop_if_whole(painter, viewport):
-        # Not imported at the top, since loading Qt is a part of what is timed.
-        from deadground.editor.scene.layers.layer_picture import CachedLayer
-
-        is_drawn = not any(layer.is_busy for layer in canvas.findChildren(CachedLayer))
-        if is_drawn and canvas.live.answered_board:
+        if canvas.is_drawn:
             os._exit(0)
 
     canvas.add_layer(99, stop_if_whole)

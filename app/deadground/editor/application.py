@@ -1,5 +1,6 @@
 """Starts the editor."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -25,6 +26,7 @@ from deadground.render.primitives.viewport import Viewport
 _FONT_PIXELS = 13
 _SWITCH_SECONDS = 0.001
 _COLLECTION_THRESHOLDS = (20_000, 2, 50)
+_M_ARENA_MAX = -8
 
 
 class _Application(QApplication):
@@ -38,6 +40,9 @@ class _Application(QApplication):
 def prepare(application: QApplication) -> None:
     # Background work hands Python back to the window sooner.
     sys.setswitchinterval(_SWITCH_SECONDS)
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        # Otherwise glibc keeps a heap for each worker, and with it the most that the worker ever needed.
+        libc.mallopt(_M_ARENA_MAX, 1)
     application.setApplicationName("Deadground")
     application.setDesktopFileName("deadground")
     application.setWindowIcon(app_icon())

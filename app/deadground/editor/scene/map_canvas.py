@@ -10,6 +10,7 @@ from deadground.editor.document.view_state import ViewState
 from deadground.editor.scene.canvas import Canvas
 from deadground.editor.scene.items import Z
 from deadground.editor.scene.layers.furniture import RULER_WIDTH, Furniture
+from deadground.editor.scene.layers.layer_picture import CachedLayer
 from deadground.editor.scene.layers.names import NamesItem
 from deadground.editor.scene.layers.overlay import OverlayLayer
 from deadground.editor.scene.layers.terrain import TerrainItem
@@ -44,6 +45,13 @@ class MapCanvas(Canvas):
         self.add_layer(Z.FURNITURE, furniture.paint)
         self.live.changed.connect(self.redraw)
         view.document.replaced.connect(self.fit)
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether the overlay has come, and no layer's picture is still being made."""
+        return bool(self.live.answered_board) and not any(
+            one.is_busy for one in self.findChildren(CachedLayer)
+        )
 
     def units_at(self, point: Point) -> list[Unit]:
         """Nearest first."""

@@ -38,14 +38,20 @@ class FootingLayer(QObject):
         self._view = bench.view
         self.barred = Derived[dict[str, tuple[Point, str]]](bench)
         self.barred.arrived.connect(bench.canvas.redraw)
+        self._is_due = False
         bench.view.rested.connect(self._ask)
         bench.canvas.add_layer(Z.VERDICT, self._paint)
 
     def _ask(self) -> None:
+        """The first look at a map's going is slow, so it waits until the map is on the screen."""
         board = self._bench.document.committed
-        self.barred.ask(board, partial(_barred, board))
+        self._is_due = self.barred.latest is None and not self._bench.canvas.is_drawn
+        if not self._is_due:
+            self.barred.ask(board, partial(_barred, board))
 
     def _paint(self, painter: QPainter, viewport: Viewport) -> None:
+        if self._is_due:
+            self._ask()
         view = self._view
         if UNITS in view.options.hidden:
             return
