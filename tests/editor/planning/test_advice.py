@@ -159,6 +159,15 @@ def test_a_unit_dropped_in_water_is_marked_and_one_snapped_to_a_wall_is_not(edit
     assert (footing.barred.value, editor.board.unit("lorry").at) == ({}, (480.1, 1000))
 
 
+def test_a_unit_in_water_is_marked_on_a_map_whose_crowd_is_painted_in_the_background(editor):
+    crowd = [unit(f"man{number}", "blue", 20 + 10 * number, 100) for number in range(150)]
+    editor.open(
+        terrain=[area("lake", "water", 800, 800, 1200, 1200)], units=[*crowd, TANK | {"at": [900, 900]}]
+    )
+    footing = editor.bench.findChild(FootingLayer)
+    editor.qtbot.waitUntil(lambda: footing.barred.value == {"tank": ((900, 900), "the lake")}, timeout=60_000)
+
+
 def test_a_terrain_type_s_going_is_typed_in_its_dialog(editor):
     def fill_in(dialog):
         type_into(dialog, "Name", "Bog", enter=False)
