@@ -2,6 +2,7 @@ import json
 import math
 import random
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from deadground.analysis.layout.stock import matches, models_of, needs_of
 from deadground.analysis.sampling.survey import Survey
 from deadground.bundled import RESOURCES
 from deadground.errors import MapError
-from deadground.formats.native.kits import bundled_kit, kit_for, load_kit, save_kit
+from deadground.formats.native.kits import BUNDLED, bundled_kit, kit_for, load_kit, save_kit
 from deadground.model.terrain.kits import Kit
 from tests.analysis.scenarios import area, line
 from tests.boards import make_board
@@ -71,6 +72,14 @@ def test_objectives_lie_wholly_on_the_table(deployment):
     board = with_zones(make_board(size=[900, 600], metres_per_inch=12.5), deployment)
     places = [place for seed in range(30) for place in objective_places(board, 5, None, random.Random(seed))]
     assert shapely.box(30, 30, 870, 570).covers(shapely.MultiPoint(places))
+
+
+def test_a_map_gets_the_kit_nearest_its_scale():
+    kits = [bundled_kit(name) for name in BUNDLED]
+    for coarse, fine in pairwise(kits):
+        between = math.sqrt(coarse.metres_per_inch * fine.metres_per_inch)
+        assert kit_for(make_board(metres_per_inch=between * 1.01)) == coarse
+        assert kit_for(make_board(metres_per_inch=between * 0.99)) == fine
 
 
 def test_a_kit_that_cannot_fit_says_so():

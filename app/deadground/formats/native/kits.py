@@ -16,7 +16,9 @@ from deadground.text.words import all_of, quoted, same_word
 FORMAT = "deadground-kit"
 VERSION = 1
 SUFFIX = ".dgkit"
-BUNDLED = ("6mm", "15mm", "28mm")
+# Metres to the inch, repeated here so that the editor need not read every kit as it starts.
+_SCALES = {"6mm": 50, "15mm": 12.5, "28mm": 1.5}
+BUNDLED = tuple(_SCALES)
 DEFAULT = "15mm"
 
 _MOST_BYTES = 4 * 2**20
@@ -71,4 +73,4 @@ def kit_for(board: Board | None, named: str | None = None) -> Kit:
 def bundled_name(board: Board) -> str:
     """Of the kit that is nearest the map's scale."""
     inch = board.metres_per_inch
-    return min(BUNDLED, key=lambda name: abs(math.log(bundled_kit(name).metres_per_inch / inch)))
+    return min(BUNDLED, key=lambda name: abs(math.log(_SCALES[name] / inch)))
