@@ -23,7 +23,7 @@ class Crowd:
         self._context = context
         self._target = target
         self._footings = footings
-        self._reach = np.array([context.reach(unit, target) for unit in observers])
+        self.reach = np.array([context.reach(unit, target) for unit in observers])
         self.table = UnitTable(observers)
         self.viewpoints = [context.terrain_index.viewpoint(unit.at) for unit in observers]
 
@@ -35,7 +35,7 @@ class Crowd:
         With `reverse` it is where they are seen from, if they are like the target and may face any way.
         """
         context = self._context
-        reach = np.minimum(rays.reach, self._reach[owner])
+        reach = np.minimum(rays.reach, self.reach[owner])
         if arcs := context.parts.get("arcs"):
             bearings = np.degrees(rays.angle)
             for unit, own in UnitsByRay(self.table, owner).runs():

@@ -47,6 +47,8 @@ def _seen(context: RulesContext, crowd: Crowd, area: BaseGeometry, aims: Floats)
     way = np.c_[np.sin(angle), -np.cos(angle)]
     enters, leaves = _within(area, start, way)
     reach = np.clip(leaves, 0, to_table_edge(start.T, context.board.size, angle))
+    # A ray that is out of range before it gets there is not cast.
+    reach[enters > crowd.reach[owner]] = 0
     strips = crowd.seen(crowd.viewpoints, owner, Rays(angle, reach), reverse=True)
     low = np.maximum(strips.low, enters[strips.ray])
     near = indices_of(strips.high > low + TOLERANCE)
